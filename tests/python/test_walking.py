@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from samples import CAST
 
+from npulint.workspace.patterns import Patterns
 from npulint.workspace.walk import source_files
 
 FOLDERS = ["", "a/", "b/", "a/b/", "a/b/a/", "a /", "data/", "data/raw/", "数据/", "dir.py/"]
@@ -16,6 +17,7 @@ TRICKY = [
     *["a", "/a", "a/", "a/b", "/a/b/", "b/a", "a.py", "a.py/", "dir.py/", "数据", "A.py"],
     *["*", "*/", "/*", "*/a.py", "a/*", "a/*/", "a/*.py", "?.py", "a?b", "a*.py", "a**.py"],
     *["**", "**/", "**/b", "**/b/a.py", "a/**", "a/**/", "a/**/a.py", "a/***/a.py", "/**/b/**"],
+    *["a**/", "*b**/a.py", "**/**/b", "**/a/**/a/**", r"**\/a.py", "*[[:alpha:]", "*a*b*"],
     *["[ab].py", "[!a].py", "[^a].py", "[a-c].py", "[a-].py", "[b-a].py", "[]].py", "[!]].py"],
     *["[[].py", r"[\]].py", "[[:digit:][:upper:]].py", "[[:punct:]].py", "[[:nope:]].py"],
     *["a[+-0]b", "[a.py", "[].py", "a.py\\", "!", "/", "./a.py", "a//b"],
@@ -65,6 +67,46 @@ def test_layered_ignore_files_agree_with_git(repository, write):
         write(files)
 
         assert walked() == seen_by_git(), files
+
+
+def test_a_huge_ignore_file_agrees_with_git(repository, write):
+    forms = ["f{}.py", "*.e{}", "/d{}/*.py", "*m{}*", "**/g{}/[ab].py"]
+    filler = [form.format(number) for number in range(20_000) for form in forms]
+    write(dict.fromkeys(("f7.py", "d7/a.py", "d7/b.py", "am7.py", "a/g7/a.py", "g7/c.py"), ""))
+    write({".gitignore": "\n".join(["[!a-z].py", *filler, "!d7/b*", "data/**/a*"])})
+
+    assert walked() == seen_by_git()
+
+
+@pytest.mark.parametrize(
+    ("path", "verdict"), [("xy", True), ("x/y", True), ("xa/b/y", True), ("xay", None)]
+)
+def test_two_stars_after_a_plain_start_cross_folders(path, verdict):
+    """What git 2.39 answers. It is a quirk, which other versions need not share."""
+    assert Patterns(["x**/y"], "/top").verdict(f"/top/{path}", False) is verdict
+
+
+@pytest.mark.parametrize(
+    ("pattern", "near_miss"),
+    [
+        ("*a" * 40 + "*b", "b" + "a" * 200),
+        ("*?" * 40 + "*[b]", "a" * 200),
+        ("**/" * 5000 + "b", "b/" + "a/" * 200),
+        ("**/a/" * 40 + "**/b", "b/" + "a/" * 200),
+        ("**/*a*a*/" * 40 + "b", "b/" + "aaaa/" * 200),
+    ],
+    ids=["stars", "wildcards", "repeated", "folders", "both"],
+)
+def test_no_pattern_takes_exponential_time(pattern, near_miss):
+    patterns = Patterns([pattern], "/top")
+
+    assert patterns.verdict(f"/top/{near_miss}c", False) is None
+    assert patterns.verdict(f"/top/{near_miss}b", False) is True
+
+
+@pytest.mark.parametrize("piece", ["[", "*a", "a ", "[[:a:]", "\\"])
+def test_an_endless_pattern_matches_nothing(piece):
+    assert Patterns([piece * 200_000 + "?"], "/top").verdict("/top/a.py", False) is None
 
 
 def test_a_subfolder_inherits_the_patterns_above_it(found, write):

@@ -19,11 +19,30 @@ def working_folder() -> str:
 
 def absolute(path: str) -> str:
     """With links among its folders resolved, so that a project has one name."""
-    path = os.path.join(working_folder(), path)
+    path = os.path.join(working_folder(), as_file_name(path))
     if os.path.isdir(path):
         return os.path.realpath(path)
     folder, name = os.path.split(path)
     return os.path.join(os.path.realpath(folder), name)
+
+
+def as_characters(text: str) -> str:
+    """In an ASCII locale, Python gives a Chinese file name or argument as escaped bytes."""
+    if text.isascii():
+        return text
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return text
+
+
+def as_file_name(text: str) -> str:
+    """The reverse, for a name that was read from a file, and that the locale may not spell."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return os.fsdecode(as_characters(text).encode(errors="replace"))
+    return text
 
 
 def is_inside(path: str, folder: str) -> bool:

@@ -116,12 +116,15 @@ def test_the_first_failure_is_the_cause(log, causes, diagnosed):
     [
         lambda text: text.encode("gbk"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("utf-32"),
+        lambda text: ("\0" * 100 + text).encode(),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("NPU", "\x1b[1;31mNPU\x1b[0m").encode(),
         lambda text: text.replace(" ", "\xa0").encode(),
         lambda text: text.replace("Runtime", " 10%|\r 20%|\rRuntime").encode(),
     ],
-    ids=["gbk", "utf-16", "crlf", "colour", "paste", "progress"],
+    ids=["gbk", "utf-16", "no mark", "utf-32", "hole", "crlf", "colour", "paste", "progress"],
 )
 def test_a_real_log_reads_like_a_clean_one(form, diagnosed):
     log = "开始训练\n" + MEMORY.replace("GiB", "GiB 显存")

@@ -85,6 +85,57 @@ def test_an_encoding_is_reported_where_python_refuses_it(report, write, data, ex
             compile(data, "a.py", "exec")
 
 
+@pytest.mark.parametrize(
+    "start", ["", "\ufeff", "\n", "模型 = '上一个'\r\n", f"#{'模型' * 3000}\n"], ids=len
+)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", [CAST, CHINESE], ids=["ascii", "chinese"])
+def test_wide_text_is_checked_and_reported(report, write, start, encoding, text):
+    write({"a.py": start + text})
+    clean = report()["findings"]
+    write({"a.py": (start + text).encode(encoding)})
+
+    refusal, *others = report()["findings"]
+
+    assert refusal["message"] == f"Python cannot read source in {encoding[:6].upper()}"
+    assert others == clean != []
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-32", "utf-32-be"])
+def test_wide_text_may_be_cut_short(found, write, encoding):
+    write({"a.py": f"{CAST}# the end".encode(encoding)[:-1]})
+
+    assert found() == ["lint-encoding", "dtype-float64-cast"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
+def test_wide_text_is_fixed_in_its_own_encoding(cli, write, folder, encoding):
+    text = "import torch\nx = torch.ones(2).cuda()\n"
+    write({"a.py": text, "b.py": text.encode(encoding)})
+
+    cli("--fix")
+
+    assert (folder / "b.py").read_bytes().decode(encoding) == (folder / "a.py").read_text() != text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["# \0\n" + CAST, "\0" * 99 + "\n" + CAST, CAST + "".join(c + "\0" for c in "y = 1234567\n")],
+    ids=["stray", "hole", "appended"],
+)
+def test_some_zero_bytes_do_not_make_a_file_wide(found, write, text):
+    write({"a.py": text})
+
+    assert set(found()) - {"lint-syntax-error"} == {"dtype-float64-cast"}
+
+
+@pytest.mark.parametrize("pad", ["", " "])
+def test_a_coding_line_cannot_make_a_file_wide(found, write, pad):
+    write({"a.py": f"# coding: utf-16{pad}\r\n{CAST}"})
+
+    assert sorted(found()) == ["dtype-float64-cast", "lint-encoding"]
+
+
 def test_a_coding_line_is_honoured(cli):
     source = f"#!/bin/python\n# -*- coding: latin-1 -*-\n{CAST.rstrip()}  # précis\n"
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from npulint.baseline.identity import identify
 from npulint.errors import UsageError
 from npulint.report import Finding
-from npulint.workspace.paths import displayed, relative
-from npulint.workspace.sources import read_source
+from npulint.workspace.paths import as_characters, as_file_name, displayed, relative
+from npulint.workspace.sources import MOST_BYTES_OF_DATA, as_source, read_bytes
 from npulint.workspace.writing import replace_file
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Baseline:
         """Keeps the entries whose path and rule this run did not check. Returns how many it has."""
 
         def stays(entry: Entry) -> bool:
-            path = os.path.normpath(os.path.join(self._folder, entry.path))
+            path = os.path.normpath(os.path.join(self._folder, as_file_name(entry.path)))
             return os.path.exists(path) and not was_checked(path, entry.rule)
 
         entries = Counter(filter(stays, self._entries))
@@ -85,10 +85,12 @@ class Baseline:
     def _entries_of(
         self, findings: Sequence[Finding], engine_of: Callable[[str], Engine]
     ) -> Iterator[Entry]:
+        paths = {
+            path: as_characters(relative(os.path.abspath(path), self._folder))
+            for path in {finding.path for finding in findings}
+        }
         for finding, (code, scope, statement) in zip(findings, identify(findings, engine_of)):
-            path = relative(os.path.abspath(finding.path), self._folder)
-            # In an ASCII locale, a Chinese name comes as escaped bytes.
-            path = os.fsencode(path).decode(errors="surrogateescape")
+            path = paths[finding.path]
             yield Entry(path, scope, finding.rule, finding.severity, code, statement)
 
 
@@ -108,7 +110,7 @@ def _read(path: str) -> list[Entry] | None:
     """None for a blank file."""
     name = displayed(path)
     try:
-        lines = read_source(path).decode().split("\n")
+        lines = as_source(read_bytes(path, MOST_BYTES_OF_DATA)).decode().split("\n")
     except OSError as error:
         raise UsageError(f"cannot read the baseline {name}: {error.strerror}") from None
     for number, line in enumerate(lines, 1):

@@ -9,6 +9,7 @@ from itertools import chain, islice, zip_longest
 from typing import BinaryIO, NamedTuple
 
 from npulint import _core
+from npulint.workspace.sources import wide_encoding
 
 _BLOCK = 1 << 20
 _CONTEXT_LINES = 15
@@ -40,11 +41,11 @@ def _blocks(log: BinaryIO) -> Iterator[bytes]:
     """The last is empty, and only that."""
     block = log.read(_BLOCK)
     # As PowerShell's `>` writes it.
-    is_wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    wide = codecs.getincrementaldecoder("utf-16")("replace")
+    encoding = wide_encoding(block)
+    wide = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
     is_paste = len(block) < _BLOCK
     while block:
-        block = wide.decode(block).encode() if is_wide else block
+        block = wide.decode(block).encode() if wide else block
         for spelling, plain in _PASTED.items() if is_paste else ():
             block = block.replace(spelling.encode(), plain.encode())
         yield block or b" "

@@ -3,7 +3,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from npulint.manifests.findings import is_silenced
+from npulint.manifests.findings import Spot, finding, unsilenced
 from npulint.manifests.kinds import is_launch_script
 from npulint.manifests.requirements import check_requirements
 from npulint.manifests.scripts import check_script
@@ -11,9 +11,14 @@ from npulint.manifests.scripts import check_script
 if TYPE_CHECKING:
     from npulint._core import RawFinding
 
+# As for source.
+_MOST_BYTES = 4 << 20
+
 
 def check_manifest(path: bytes, text: bytes, fix_style: str) -> list[RawFinding]:
+    if len(text) > _MOST_BYTES:
+        return [finding(Spot(path, 0, 0, 0), "lint-skipped", "warning", ("skipped.too-large", {}))]
     lines = text.decode().split("\n")
     is_script = is_launch_script(os.fsdecode(path))
     found = check_script(path, lines, fix_style) if is_script else check_requirements(path, lines)
-    return [each for each in found if not is_silenced(each, lines)]
+    return list(unsilenced(found, lines))

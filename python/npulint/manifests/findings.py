@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from npulint.report import Severity
@@ -43,10 +44,17 @@ def finding(
     }
 
 
-def is_silenced(found: RawFinding, lines: list[str]) -> bool:
-    comments = [
-        *re.findall(r"#\s*npulint:\s*ignore\[(.*?)\]", lines[found["place"][1] - 1]),
-        *re.findall(r"#\s*npulint:\s*ignore-file\[(.*?)\]", "\n".join(lines)),
-    ]
-    names = re.split(r"[\s,，]+", ",".join(comments))
-    return found["rule"] in names or found["rule"].partition("-")[0] in names
+def unsilenced(findings: Iterable[RawFinding], lines: list[str]) -> Iterator[RawFinding]:
+    in_file = _names_after("ignore-file", "\n".join(lines))
+    in_line: dict[int, set[str]] = {}
+    for each in findings:
+        names, line = {each["rule"], each["rule"].partition("-")[0]}, each["place"][1]
+        if line not in in_line:
+            in_line[line] = _names_after("ignore", lines[line - 1])
+        if names.isdisjoint(in_file) and names.isdisjoint(in_line[line]):
+            yield each
+
+
+def _names_after(directive: str, text: str) -> set[str]:
+    comments = re.findall(rf"#\s*npulint:\s*{directive}\[([^][\n]*)\]", text)
+    return set(re.split(r"[\s,，]+", ",".join(comments)))

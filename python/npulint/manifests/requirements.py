@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _MATRIX = "Ascend/pytorch@9e73e708a:COMPATIBILITY.en.md"
 _LINE = re.compile(r"^\s*(?P<name>[A-Za-z][\w.-]*)(?P<rest>.*)")
-_QUOTED = re.compile(r"""(["'])(?P<name>[A-Za-z][\w.-]*)(?P<rest>.*?)\1""")
+_QUOTED = re.compile(r"""(["'])(?P<name>[A-Za-z][\w.-]*)(?![\w.-])(?P<rest>.*?)\1""")
 _PIN = re.compile(
     r"""(?:\[.*?\])?\s*(?:===?|=\s*["'](?:==)?)\s*(\d{1,4}\.\d{1,4})((?:\.\d{1,4})?)"""
 )
@@ -31,8 +31,12 @@ class Requirement(NamedTuple):
 def check_requirements(path: bytes, lines: list[str]) -> Iterator[RawFinding]:
     # One with a marker is for some other platform, as far as can be told.
     listed = [each for each in _requirements(path, lines) if ";" not in each.rest]
+    table = [row for row in _core.table("packages", 6) if row[2] != "works"]
+    # A name that matches a pattern starts as it does, which rules out most names at once.
+    starts = tuple(re.split(r"[*?[]", each)[0] for row in table for each in row[1].split())
     for requirement in listed:
-        yield from _check_package(requirement)
+        if requirement.name.startswith(starts):
+            yield from _check_package(requirement, table)
     named = {each.name: each for each in listed}
     if "torch" in named:
         yield from _check_torch(named["torch"], named.get("torch-npu"))
@@ -54,11 +58,9 @@ def _requirements(path: bytes, lines: list[str]) -> Iterator[Requirement]:
         in_list &= "]" not in _QUOTED.sub("", line)
 
 
-def _check_package(requirement: Requirement) -> Iterator[RawFinding]:
-    for _, distributions, status, _, replacement, cited in _core.table("packages", 6):
-        if status == "works" or not any(
-            fnmatchcase(requirement.name, each) for each in distributions.split()
-        ):
+def _check_package(requirement: Requirement, table: list[list[str]]) -> Iterator[RawFinding]:
+    for _, distributions, status, _, replacement, cited in table:
+        if not any(fnmatchcase(requirement.name, each) for each in distributions.split()):
             continue
         for_cuda = "dep.cuda-only" if replacement == "-" else "dep.cuda-only-replaced"
         key = {"partial": "dep.partial", "replaced": "dep.needs-ascend-build"}.get(status, for_cuda)

@@ -751,7 +751,7 @@ FINDINGS = {
     ),
     "syntax.python2": ("this is Python 2", _MEND_SYNTAX),
     "syntax.too-deep": ("this is nested more deeply than Python allows", _MEND_SYNTAX),
-    "encoding.utf16": ("Python cannot read source in {encoding}", "save the file as UTF-8"),
+    "encoding.wide": ("Python cannot read source in {encoding}", "save the file as UTF-8"),
     "encoding.two": (
         "the file begins with the mark of UTF-8, and its coding line says {encoding}",
         "remove the coding line",

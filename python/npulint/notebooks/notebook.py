@@ -12,7 +12,8 @@ from typing import Any
 from npulint.notebooks.magics import as_python, head_of
 from npulint.workspace.sources import normalise
 
-_PYTHON = re.compile(r"i?python", re.IGNORECASE)
+_PYTHON = re.compile(r"\s*i?python", re.IGNORECASE)
+_CELL_TYPES = ("code", "markdown", "raw")
 _SPACE = re.compile(r"[\s,:]*")
 
 
@@ -22,6 +23,7 @@ class Notebook:
         self._text = text
         # By their number among all cells, from 1.
         self.cells = _code_cells(text)
+        self._numbers = list(self.cells)
         self._heads: list[int] = []
         lines: list[str] = []
         for source in self.cells.values():
@@ -35,20 +37,29 @@ class Notebook:
         if not self.cells:
             return None, line
         index = max(bisect_right(self._heads, line - 1) - 1, 0)
-        return list(self.cells)[index], max(line - self._heads[index], 1)
+        return self._numbers[index], max(line - self._heads[index], 1)
 
     def line_in_file(self, cell: int, line: int) -> int:
-        start, end = self._spans[cell]
-        first = self._text.count("\n", 0, start) + 1
-        return first + min(line, self._text.count("\n", start, end))
+        first, more = self._lines_in_file[cell]
+        return first + min(line, more)
 
     def with_sources(self, sources: Mapping[int, str]) -> str:
         """The file's text with new code in some cells, and every other byte as it was."""
-        text = self._text
-        for cell in sorted(sources, reverse=True):
+        pieces, done = [], 0
+        for cell in sorted(sources):
             start, end = self._spans[cell]
-            text = text[:start] + _written_like(text[start:end], sources[cell]) + text[end:]
-        return text
+            pieces += [self._text[done:start], _written_like(self._text[start:end], sources[cell])]
+            done = end
+        return "".join([*pieces, self._text[done:]])
+
+    @cached_property
+    def _lines_in_file(self) -> dict[int, tuple[int, int]]:
+        """Where each cell's source starts, and how many more lines it takes."""
+        lines, line, done = {}, 1, 0
+        for cell, (start, end) in self._spans.items():
+            line, done = line + self._text.count("\n", done, start), start
+            lines[cell] = line, self._text.count("\n", start, end)
+        return lines
 
     @cached_property
     def _spans(self) -> dict[int, tuple[int, int]]:
@@ -58,8 +69,15 @@ class Notebook:
 
 
 def _code_cells(text: str) -> dict[int, str]:
+    text = text.removeprefix("\ufeff")
+    if not text or text.isspace():
+        raise ValueError("it is empty")
     try:
-        document = json.loads(text.removeprefix("\ufeff") or '{"cells": []}')
+        document = json.loads(text)
+        if not isinstance(document["cells"], list):
+            raise TypeError
+        if any(cell["cell_type"] not in _CELL_TYPES for cell in document["cells"]):
+            raise ValueError("it has a cell of an unknown type")
         language = _metadata(document, "kernelspec", "language")
         language = language or _metadata(document, "language_info", "name") or "python"
         return {

@@ -18,10 +18,11 @@ def find_settings(root: str) -> str | None:
     for folder in folders_upward(root):
         own = os.path.join(folder, "npulint.toml")
         shared = os.path.join(folder, "pyproject.toml")
-        if os.path.isfile(own):
+        # One that is there but cannot be read, such as a pipe or a broken link, is an error.
+        if os.path.lexists(own):
             return own
         # Another tool's broken pyproject.toml is not ours to complain of.
-        if os.path.isfile(shared) and b"npulint" in _read(shared) and _section(shared) is not None:
+        if os.path.lexists(shared) and b"npulint" in _read(shared) and _section(shared) is not None:
             return shared
         if os.path.lexists(os.path.join(folder, ".git")):
             break

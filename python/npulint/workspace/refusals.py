@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from npulint.manifests.findings import Spot, finding
 from npulint.report import Severity
-from npulint.workspace.sources import declared_encoding
+from npulint.workspace.sources import declared_encoding, wide_encoding
 
 if TYPE_CHECKING:
     from npulint._core import RawFinding
@@ -26,8 +26,8 @@ class Refusal(NamedTuple):
 
 
 def refusal_of(data: bytes) -> Refusal | None:
-    if data.startswith((codecs.BOM_LE, codecs.BOM_BE)):
-        return Refusal("encoding.utf16", "UTF-16")
+    if wide := wide_encoding(data):
+        return Refusal("encoding.wide", wide.rpartition("-")[0].upper())
     declared = declared_encoding(data.removeprefix(codecs.BOM_UTF8))
     if declared is None and data.isascii():
         return None
@@ -35,13 +35,13 @@ def refusal_of(data: bytes) -> Refusal | None:
     if data.startswith(codecs.BOM_UTF8) and name != "utf-8":
         return Refusal("encoding.two", name)
     try:
-        data.decode(name)
+        text = data.decode(name)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start)
         return Refusal("encoding.other", name, line, name != "utf-8" or _spoils_code(data))
     except (LookupError, ValueError):
         return Refusal("encoding.unknown", name)
-    return None
+    return Refusal("encoding.other", name) if declared and "coding" not in text else None
 
 
 def _as_python_reads(declared: str) -> str:

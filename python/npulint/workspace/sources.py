@@ -8,13 +8,21 @@ import os
 import re
 import stat
 
-# More than the core parses, so that it still sees a file that is too large as too large.
+# More than the core parses, since text shrinks on its way from UTF-16 or UTF-32.
 MOST_BYTES = 16 << 20
-_MOST_BYTES_OF_A_NOTEBOOK = 256 << 20
+# For notebooks, with their pictures, and baselines.
+MOST_BYTES_OF_DATA = 256 << 20
 _CODING_LINE = re.compile(
     rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
 )
-_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_LE, "utf-16-le"), (codecs.BOM_BE, "utf-16-be"))
+# UTF-32's little-endian mark begins with that of UTF-16.
+_WIDE_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_SAMPLE = 1 << 16
 
 
 def is_native(path: str) -> bool:
@@ -25,18 +33,22 @@ def read_source(path: str) -> bytes:
     return as_source(read_bytes(path))
 
 
-def read_bytes(path: str) -> bytes:
+def read_bytes(path: str, most: int | None = None) -> bytes:
+    """All of a regular file, or OSError."""
+    most = most or (MOST_BYTES_OF_DATA if path.endswith(".ipynb") else MOST_BYTES)
     # Without O_NONBLOCK, opening a pipe would wait for a writer.
     with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "Not a regular file")
-        most = _MOST_BYTES_OF_A_NOTEBOOK if path.endswith(".ipynb") else MOST_BYTES
-        return file.read(most if status.st_size > most else -1)
+        if status.st_size > most:
+            raise OSError(errno.EFBIG, f"it is larger than {most >> 20} MiB")
+        return file.read()
 
 
 def as_source(data: bytes) -> bytes:
-    return data if data.isascii() and b"\r" not in data else normalise(decode(data))
+    is_plain = data.isascii() and b"\r" not in data and b"\0" not in data
+    return data if is_plain else normalise(decode(data))
 
 
 def stamp_of(path: str | bytes, before_ns: int | None = None) -> bytes:
@@ -58,17 +70,40 @@ def decode(data: bytes) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    """By its byte order mark, else its coding line, else UTF-8, else Chinese."""
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)]
-    if declared := declared_encoding(data):
-        encodings.append(declared)
-    for encoding in [*encodings, "utf-8", "gb18030"]:
+    """By its byte order mark or its zero bytes, else its coding line, else UTF-8, else Chinese."""
+    if wide := wide_encoding(data):
+        return wide
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    declared = declared_encoding(data)
+    for encoding in [*filter(None, [declared]), "utf-8", "gb18030"]:
         try:
-            data.decode(encoding)
+            text = data.decode(encoding)
         except (ValueError, LookupError):
             continue
-        return encoding
+        # A line that could be read as ASCII is wrong to name UTF-16.
+        if encoding != declared or "coding" in text:
+            return encoding
     return "utf-8"
+
+
+def wide_encoding(data: bytes) -> str | None:
+    """The form of UTF-16 or UTF-32 that it is in, if any."""
+    for mark, encoding in _WIDE_MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # These put zero bytes beside each ASCII character. A stray one does not make a file wide.
+    first_line = data.find(b"\n", 0, _SAMPLE)
+    if data.find(b"\0", 0, first_line + 2 if first_line >= 0 else _SAMPLE) < 0:
+        return None
+    sample = data[:_SAMPLE]
+    if sample.count(b"\0") <= sample.count(b"\n"):
+        return None
+    texts = {each: sample.decode(each, "replace") for each in _WIDE_MARKS.values()}
+    # The last character may be cut short.
+    sound = [each for each, text in texts.items() if {"\0", "\ufffd"}.isdisjoint(text[:-1])]
+    in_ascii = {each: len(texts[each].encode("ascii", "ignore").strip(b"\0")) for each in sound}
+    return max(filter(in_ascii.get, sound), key=in_ascii.__getitem__, default=None)
 
 
 def declared_encoding(data: bytes) -> str | None:

@@ -20,10 +20,12 @@ class Record:
     """Its fields are its class's annotations, and `vars` gives them in that order."""
 
     def __init__(self, *values: object, **named: object) -> None:
-        cls = type(self)
-        given = dict(zip(cls.__annotations__, values), **named)
-        for name in cls.__annotations__:
-            vars(self)[name] = given[name] if name in given else getattr(cls, name)
+        cls, fields = type(self), vars(self)
+        names = cls.__annotations__
+        fields.update(zip(names, values))
+        if len(values) < len(names):
+            for name in list(names)[len(values) :]:
+                fields[name] = named[name] if name in named else getattr(cls, name)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"{type(self).__name__}.{name} cannot be changed")

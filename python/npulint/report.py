@@ -65,6 +65,10 @@ class Finding(Record):
     # In a notebook: counted from 1 over all its cells. Lines are then counted inside it.
     cell: int | None = None
 
+    def __hash__(self) -> int:
+        # These tell nearly all findings apart, without a walk through the nested records.
+        return hash((self.path, self.cell, self.line, self.column, self.message))
+
 
 class Settings(Record):
     """What the code was judged by."""

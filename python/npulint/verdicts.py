@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from npulint.engine import Engine
@@ -12,7 +13,8 @@ from npulint.settings.loader import Configuration
 from npulint.workspace.paths import displayed
 
 if TYPE_CHECKING:
-    from npulint._core import Place, RawFinding
+    from npulint._core import Message, Place, RawFinding
+    from npulint.notebooks.notebook import Notebook
 
 
 class Verdicts(NamedTuple):
@@ -30,11 +32,13 @@ def judge(
     foreign: dict[tuple[str, Place], RawFinding] = {}
     cured: set[Finding] = set()
     on_target: set[tuple[str, Place]] = set()
+    reports = cache(lambda rule, key: configuration.reports(rule, wording.path(key)))
+    targets = configuration.targets
     for each in raw:
         rule, place = each["rule"], each["place"]
-        if not configuration.reports(rule, wording.path(place)):
+        if not reports(rule, place[0]):
             continue
-        chips = [chip for chip in each["chips"] if chip in configuration.targets]
+        chips = [chip for chip in each["chips"] if chip in targets]
         if chips:
             severity = configuration.options.severity.get(rule, each["severity"])
             findings.append(wording.finding(each, severity, chips, wording.fix(each)))
@@ -52,21 +56,29 @@ def judge(
 
 
 class _Wording:
+    """Many findings share a file, a message, their evidence or a fix. Each is made once."""
+
     def __init__(self, engine: Engine, lang: str) -> None:
         self._engine, self._lang = engine, lang
+        self._files: dict[bytes, tuple[str, Notebook | None]] = {}
+        self._messages: dict[tuple[object, ...], tuple[str, str]] = {}
+        self._evidence: dict[tuple[object, ...], tuple[Evidence, ...]] = {}
+        self._related: dict[tuple[object, ...], Related] = {}
+        self._fixes: dict[tuple[object, ...], Fix | None] = {}
 
-    def path(self, place: Place) -> str:
-        return os.path.join(self._engine.root, os.fsdecode(place[0]))
+    def path(self, key: bytes) -> str:
+        return os.path.normpath(os.path.join(self._engine.root, os.fsdecode(key)))
 
     def finding(
         self, raw: RawFinding, severity: Severity, chips: list[str], fix: Fix | None
     ) -> Finding:
-        related = []
-        for place, label in raw["related"]:
-            position, cell = self._position(place)
-            related.append(Related(*position, word_label(label, self._lang), cell))
+        said, cited = (_hashable(raw["message"]), *chips), tuple(raw["evidence"])
+        if said not in self._messages:
+            self._messages[said] = word_finding(raw["message"], chips, self._lang)
+        if cited not in self._evidence:
+            self._evidence[cited] = tuple(Evidence(*each) for each in cited)
+        message, remedy = self._messages[said]
         position, cell = self._position(raw["place"])
-        message, remedy = word_finding(raw["message"], chips, self._lang)
         return Finding(
             raw["rule"],
             severity,
@@ -74,8 +86,8 @@ class _Wording:
             remedy,
             *position,
             tuple(chips),
-            tuple(related),
-            tuple(Evidence(*each) for each in raw["evidence"]),
+            tuple([self._step(*each) for each in raw["related"]]),
+            self._evidence[cited],
             fix,
             cell,
         )
@@ -84,14 +96,44 @@ class _Wording:
         if raw["fix"] is None:
             return None
         title, is_safe, changes = raw["fix"]
+        key = _hashable(title), is_safe, *changes
+        if key not in self._fixes:
+            self._fixes[key] = self._fix(title, is_safe, changes)
+        return self._fixes[key]
+
+    def _fix(self, title: Message, is_safe: bool, changes: list[tuple[Place, str]]) -> Fix | None:
         edits = []
+        in_cells: dict[Notebook, list[Edit]] = {}
         for place, text in changes:
             position, cell = self._position(place)
             edits.append(Edit(*position, text, cell))
+            if notebook := self._file(place[0])[1]:
+                in_cells.setdefault(notebook, []).append(edits[-1])
+        if in_cells:
+            from npulint.fixing.cells import later_installation
+
+            if any(later_installation(*each) for each in in_cells.items()):
+                return None
         return Fix("safe" if is_safe else "unsafe", word_label(title, self._lang), tuple(edits))
 
+    def _step(self, place: Place, label: Message) -> Related:
+        key = place, _hashable(label)
+        if key not in self._related:
+            position, cell = self._position(place)
+            self._related[key] = Related(*position, word_label(label, self._lang), cell)
+        return self._related[key]
+
     def _position(self, place: Place) -> tuple[tuple[str, int, int, int, int], int | None]:
-        path, (_, line, column, end_line, end_column) = self.path(place), place
-        notebook = self._engine.notebook(path)
+        key, line, column, end_line, end_column = place
+        shown, notebook = self._file(key)
         cell, first = notebook.place_of(line) if notebook else (None, line)
-        return (displayed(path), first, column, first + end_line - line, end_column), cell
+        return (shown, first, column, first + end_line - line, end_column), cell
+
+    def _file(self, key: bytes) -> tuple[str, Notebook | None]:
+        if key not in self._files:
+            self._files[key] = displayed(self.path(key)), self._engine.notebook(self.path(key))
+        return self._files[key]
+
+
+def _hashable(message: Message) -> tuple[object, ...]:
+    return message[0], *message[1].items()

@@ -101,7 +101,7 @@ def test_help_follows_the_option_and_the_locale(command, cli, monkeypatch):
 
 
 def test_places_sources_and_reasons_are_chinese(cli, write):
-    sources = ["import torch", "!pip install torch_npu", "x = torch.ones(2).cuda()"]
+    sources = ["import torch\nreturn", "", "x = torch.ones(2).cuda()"]
     cells = [{"cell_type": "code", "source": each} for each in sources]
     write({"a.ipynb": json.dumps({"cells": cells}), "b.ipynb": "{", "c.ipynb": "[]", "d.py": CAST})
 
@@ -109,4 +109,4 @@ def test_places_sources_and_reasons_are_chinese(cli, write):
 
     for text in ("a.ipynb:单元格 3:1:", "= 源码: ", "不是有效的 JSON", "不是第 4 版格式"):
         assert text in out
-    assert err.startswith("npulint: 未修改 a.ipynb：torch_npu 会在第 2 个单元格")
+    assert err.startswith("npulint: 未修改 a.ipynb：修改后的第 1 个单元格")

@@ -101,11 +101,34 @@ def test_a_review_points_at_the_line_of_the_file(write, cli):
     assert issue["description"].startswith("cell 3, line 2: ")
 
 
-@pytest.mark.parametrize("text", ["[]", '{"cells": [1]}', '{"worksheets": []}', "{"])
+@pytest.mark.parametrize(
+    "text", ["[]", '{"cells": [1]}', '{"cells": {}}', '{"worksheets": []}', "{"]
+)
 def test_what_is_no_notebook_is_skipped_aloud(text, write, found):
     write({"a.ipynb": text})
 
     assert found() == ["lint-skipped"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "it is empty"),
+        ("\ufeff\r\n", "it is empty"),
+        (notebook("x = 1").replace('"code"', '"Code"'), "it has a cell of an unknown type"),
+    ],
+)
+def test_the_reason_for_skipping_is_given_in_both_languages(text, reason, write, found):
+    write({"a.ipynb": text})
+
+    assert found(field="message") == [f"this could not be read, and was not checked: {reason}"]
+    assert reason not in found("--lang=zh", field="message")[0]
+
+
+def test_a_notebook_without_cells_is_clean(write, found):
+    write({"a.ipynb": '{"cells": []}'})
+
+    assert found() == []
 
 
 @pytest.mark.parametrize(
@@ -114,6 +137,7 @@ def test_what_is_no_notebook_is_skipped_aloud(text, write, found):
         ({"kernelspec": {"language": ""}}, True),
         ({"kernelspec": {"language": None}}, True),
         ({"kernelspec": {"language": "ipython3"}}, True),
+        ({"kernelspec": {"language": " Python "}}, True),
         ({"kernelspec": None}, True),
         ({"kernelspec": {"name": "ir"}, "language_info": {"name": "R"}}, False),
     ],
@@ -143,16 +167,23 @@ def test_what_a_cell_leaves_open_ends_with_it(cell, column, what, write, report)
 @pytest.mark.parametrize(
     "command", ["!pip install torch_npu", "%pip install a \\\n torch-npu", "!pip install -qr r.txt"]
 )
-def test_a_fix_imports_nothing_before_it_is_installed(command, write, cli):
+def test_a_fix_imports_nothing_before_it_is_installed(command, write, cli, found):
     use = "x = torch.ones(2).cuda()"
     early = notebook("import torch", command, use)
     write({"a.ipynb": early, "b.ipynb": notebook(command, "import torch", use)})
 
-    told = cli("--fix").err
-
-    assert "left a.ipynb as it was: torch_npu would be imported before cell 3" in told
+    assert found("a.ipynb", field="fix") == [None]
+    assert cli("--fix").err == "npulint: changed 1 file\n"
     assert Path("a.ipynb").read_text() == early
     assert "transfer_to_npu" in Path("b.ipynb").read_text()
+
+
+def test_a_later_installation_leaves_other_fixes_on_offer(write, cli):
+    cells = ["import torch", "!pip install torch_npu", "x = torch.ones(2).cuda()"]
+    write({"a.ipynb": notebook(*cells, "y = x.npu().double()")})
+
+    assert cli("--fix", "--unsafe-fixes").err == "npulint: changed 1 file\n"
+    assert Path("a.ipynb").read_text() == notebook(*cells, "y = x.npu().float()")
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,11 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from npulint.report import Finding
+from npulint.workspace.paths import as_characters
 
 if TYPE_CHECKING:
     from npulint.engine import Engine
@@ -43,16 +45,19 @@ class Identity(NamedTuple):
 
 
 def identify(findings: Iterable[Finding], engine_of: Callable[[str], Engine]) -> Iterator[Identity]:
-    statements: dict[tuple[str, int | None], _Statements] = {}
+    @cache
+    def layout_of(name: str, cell: int | None) -> tuple[list[str], list[str], _Statements]:
+        path = os.path.abspath(name)
+        lines = engine_of(path).lines(path, cell)
+        return lines, list(_scopes(lines)), _Statements(lines, path.endswith(_PYTHON))
+
+    digest_of = cache(_digest_of_words)
     for each in findings:
-        path = os.path.abspath(each.path)
-        lines = engine_of(path).lines(path, each.cell)
-        if (path, each.cell) not in statements:
-            statements[path, each.cell] = _Statements(lines, path.endswith(_PYTHON))
+        lines, scopes, statements = layout_of(each.path, each.cell)
         yield Identity(
-            _digest_of_words(underlined(each, lines)),
-            _scope(lines, each.line),
-            statements[path, each.cell].digest_at(each.line),
+            digest_of(underlined(each, lines)),
+            scopes[min(each.line, len(lines)) - 1],
+            statements.digest_at(each.line),
         )
 
 
@@ -63,13 +68,15 @@ def fingerprints(
     seen: Counter[str] = Counter()
     digests = []
     for finding, identity in zip(findings, identify(findings, engine_of)):
-        key = "\n".join([name_of(finding.path), finding.rule, *identity])
+        key = "\n".join([as_characters(name_of(finding.path)), finding.rule, *identity])
         seen[key] += 1
         digests.append(_digest(f"{key}\n{seen[key]}", 32))
     return digests
 
 
 def underlined(finding: Finding, lines: list[str]) -> str:
+    if finding.line == finding.end_line <= len(lines):
+        return lines[finding.line - 1][finding.column - 1 : finding.end_column - 1]
     rows = lines[finding.line - 1 : finding.end_line] or [""]
     if len(rows) > finding.end_line - finding.line:
         rows[-1] = rows[-1][: finding.end_column - 1]
@@ -114,21 +121,22 @@ def _spelling(token: re.Match[str]) -> str:
     return re.sub(r"\W", "", token["string"] or token["word"] or "")
 
 
-def _scope(lines: list[str], number: int) -> str:
-    names: list[str] = []
-    indent = None
-    for index in range(min(number, len(lines)) - 1, -1, -1):
-        code = lines[index].lstrip()
-        width = len(lines[index]) - len(code)
+def _scopes(lines: list[str]) -> Iterator[str]:
+    """That of each line."""
+    # The indentation and scope of each line that the current one stands under.
+    above = [(-1, "")]
+    for line in lines:
+        code = line.lstrip()
         # A closing bracket at the margin ends a signature that began above it.
-        if not code or code[0] in "#)]" or (indent is not None and width >= indent):
-            continue
-        indent = width
-        if definition := _DEFINITION.match(code):
-            names.insert(0, definition[1])
-        if not indent:
-            break
-    return ".".join(names)
+        if code and code[0] not in "#)]":
+            width = len(line) - len(code)
+            while above[-1][0] >= width:
+                above.pop()
+            scope = above[-1][1]
+            if definition := _DEFINITION.match(code):
+                scope = f"{scope}.{definition[1]}" if scope else definition[1]
+            above.append((width, scope))
+        yield above[-1][1]
 
 
 def _digest(text: str, length: int = 16) -> str:

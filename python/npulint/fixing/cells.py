@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from npulint.fixing.edits import edited
 from npulint.notebooks.magics import as_python, margin_of
@@ -25,14 +26,20 @@ def edited_cell(source: str, edits: list[Edit]) -> str:
     return edited(source + "\n", [_indented(each, margin) for each in edits]).removesuffix("\n")
 
 
-def later_installation(notebook: Notebook, edits: list[Edit]) -> int | None:
-    """The cell that may install torch_npu only after one of the edits would import it."""
+def later_installation(notebook: Notebook, edits: list[Edit]) -> bool:
+    """Whether torch_npu may be installed only after one of the edits would import it."""
     imports = [(each.cell or 0, each.line) for each in edits if _IMPORT.search(each.text)]
-    for cell, source in notebook.cells.items() if imports else ():
-        for command in _INSTALL.finditer(source):
-            if (cell, source.count("\n", 0, command.start()) + 1) >= min(imports):
-                return cell
-    return None
+    return bool(imports) and _last_installation(notebook) >= min(imports)
+
+
+# It is asked for each finding of a notebook in turn.
+@lru_cache(maxsize=1)
+def _last_installation(notebook: Notebook) -> tuple[int, int]:
+    """Its cell and line, or a place before all."""
+    for cell, source in reversed(notebook.cells.items()):
+        if commands := list(_INSTALL.finditer(source)):
+            return cell, source.count("\n", 0, commands[-1].start()) + 1
+    return 0, 0
 
 
 def keeps_cell_magic(before: str, after: str) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 import os
 import warnings
+from collections import defaultdict
 
-from npulint.fixing.cells import edited_cell, keeps_cell_magic, later_installation
+from npulint.fixing.cells import edited_cell, keeps_cell_magic
 from npulint.fixing.edits import edited
 from npulint.manifests.kinds import is_manifest
 from npulint.messages.wording import say
@@ -59,12 +60,13 @@ class Document:
 
     def _apply_to_cells(self, edits: list[Edit]) -> None:
         notebook = Notebook(self.text)
-        if cell := later_installation(notebook, edits):
-            raise Unfixable("installs-later", cell=cell)
+        by_cell = defaultdict(list)
+        for edit in edits:
+            by_cell[edit.cell or 0].append(edit)
         sources = {}
-        for cell in sorted({edit.cell or 0 for edit in edits}):
+        for cell in sorted(by_cell):
             before = notebook.cells[cell]
-            after = sources[cell] = edited_cell(before, [e for e in edits if e.cell == cell])
+            after = sources[cell] = edited_cell(before, by_cell[cell])
             if not keeps_cell_magic(before, after):
                 raise Unfixable("cell-magic", cell=cell)
             code = as_python(after)

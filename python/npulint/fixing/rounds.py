@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 
 from npulint.analysis import Analysis
 from npulint.fixing.document import Document, Unfixable
@@ -24,11 +24,12 @@ class Outcome:
 
 def fix_in_memory(analysis: Analysis, again: Callable[[Mapping[str, bytes]], Analysis]) -> Outcome:
     outcome = Outcome()
+    real_of = cache(os.path.realpath)
     for _ in range(MOST_ROUNDS):
-        chosen = choose(analysis.report.findings, partial(_is_allowed, analysis, outcome))
+        chosen = choose(analysis.report.findings, partial(_is_allowed, analysis, outcome, real_of))
         if not chosen:
             return outcome
-        real = {path: os.path.realpath(path) for path in analysis.engines}
+        real = {path: real_of(path) for path in analysis.engines}
         names = {target: path for path, target in real.items()}
         for path, edits in chosen.items():
             _apply(path, edits, analysis.text(names[path]), outcome)
@@ -40,13 +41,15 @@ def fix_in_memory(analysis: Analysis, again: Callable[[Mapping[str, bytes]], Ana
     return outcome
 
 
-def _is_allowed(analysis: Analysis, outcome: Outcome, fix: Fix) -> bool:
+def _is_allowed(
+    analysis: Analysis, outcome: Outcome, real_of: Callable[[str], str], fix: Fix
+) -> bool:
     if fix.safety != "safe" and not analysis.options.unsafe_fixes:
         return False
     for edit in fix.edits:
         if os.path.abspath(edit.path) in analysis.excluded:
-            outcome.failures[os.path.realpath(edit.path)] = Unfixable("excluded")
-    return not any(os.path.realpath(edit.path) in outcome.failures for edit in fix.edits)
+            outcome.failures[real_of(edit.path)] = Unfixable("excluded")
+    return not any(real_of(edit.path) in outcome.failures for edit in fix.edits)
 
 
 def _apply(path: str, edits: list[Edit], checked: bytes, outcome: Outcome) -> None:

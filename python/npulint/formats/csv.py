@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+from functools import cache
 
 from npulint.analysis import Analysis
 from npulint.baseline.identity import underlined
@@ -20,8 +21,9 @@ def render(analysis: Analysis, style: Style) -> str:
     sheet.seek(0, io.SEEK_END)
     writer = csv.writer(sheet)
     writer.writerow(_COLUMNS + _OWN_COLUMNS)
+    lines_of = cache(analysis.lines)
     for each in analysis.report.findings:
-        code = " ".join(underlined(each, analysis.lines(each.path, each.cell)).split())
+        code = " ".join(underlined(each, lines_of(each.path, each.cell)).split())
         texts = map(_as_text, (each.path, code[:_LONGEST_CODE], each.message, each.help))
         path, *told = texts
         own = [each.severity, each.rule, " ".join(each.targets), each.cell]

@@ -27,7 +27,10 @@ def parts(line: str, column: int, end_column: int | None) -> tuple[str, str, str
     """The text before, under and after the mark, each shortened and printable."""
     line = line.rstrip()
     end = len(line) if end_column is None else end_column - 1
-    before, marked, after = line[: column - 1], line[column - 1 : end], line[end:]
+    # Only as much as shows that a part is too long, since one line may have thousands of findings.
+    start, most = min(column - 1, len(line)), _LONGEST_PART + 1
+    before, marked = line[max(start - most, 0) : start], line[start : min(end, start + most)]
+    after = line[end : end + most]
     if len(before) > _LONGEST_PART:
         before = "..." + before[-_LONGEST_TAIL:]
     if len(marked) > _LONGEST_PART:

@@ -6,6 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import quote
 
 from npulint import __version__
@@ -68,8 +69,10 @@ def _result(analysis: Analysis, finding: Finding, fingerprint: str, name_of: _Na
 
 
 def _location(analysis: Analysis, place: Finding | Related, name_of: _Namer) -> _Object:
-    lines: _Object = dict(zip(("startLine", "endLine"), lines_in_file(analysis, place)))
-    region = lines if place.cell else _region(place)
+    if place.cell:
+        region: _Object = dict(zip(("startLine", "endLine"), lines_in_file(analysis, place)))
+    else:
+        region = _region(place)
     artifact = _artifact(name_of(place.path))
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
@@ -94,6 +97,7 @@ def _region(place: Finding | Related | Edit) -> _Object:
     return {**start, "endLine": place.end_line, "endColumn": place.end_column}
 
 
+@lru_cache
 def _artifact(path: str) -> _Object:
     return {"uri": quote(os.fsencode(path))}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cache
 
 from npulint.analysis import Analysis
 from npulint.formats.excerpt import excerpt
@@ -16,15 +17,15 @@ _MOST_CURED_SHOWN = 5
 
 
 def render(analysis: Analysis, style: Style) -> str:
-    lang = analysis.lang
+    lang, lines_of = analysis.lang, cache(analysis.lines)
 
     def snippet(
         place: Finding | Related, last: int, margin: int, mark: str, role: str, label: str
     ) -> list[str]:
         rows = []
-        lines = analysis.lines(place.path, place.cell)
+        lines = lines_of(place.path, place.cell)
         for number, line in enumerate(lines[place.line - 1 : last], place.line):
-            if not line.strip():
+            if not line or line.isspace():
                 continue
             column = place.column if number == place.line else len(line) - len(line.lstrip()) + 1
             shown = excerpt(line, column, place.end_column if number == place.end_line else None)

@@ -123,9 +123,6 @@ TEXTS = {
     "unfixable.invalid": ("the result would not compile with this Python: {error}"),
     "unfixable.invalid-cell": ("cell {cell} would not compile with this Python: {error}"),
     "unfixable.cell-magic": ("the fix would move or go under the `%%` line of cell {cell}"),
-    "unfixable.installs-later": (
-        "torch_npu would be imported before cell {cell} installs packages; install them first"
-    ),
     "unfixable.changed": ("it changed while npulint ran"),
     "unfixable.excluded": ("it is excluded"),
     "unfixable.endless": ("its fixes do not come to an end; please report this"),

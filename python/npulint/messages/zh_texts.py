@@ -104,9 +104,6 @@ TEXTS = {
     "unfixable.invalid": ("修改后的代码无法用当前 Python 编译：{error}"),
     "unfixable.invalid-cell": ("修改后的第 {cell} 个单元格无法用当前 Python 编译：{error}"),
     "unfixable.cell-magic": ("修复会挪动第 {cell} 个单元格的 `%%` 行，或落在不会执行的位置"),
-    "unfixable.installs-later": (
-        "torch_npu 会在第 {cell} 个单元格安装软件包之前被导入；请把安装移到最前面"
-    ),
     "unfixable.changed": ("文件在 npulint 运行期间被改动"),
     "unfixable.excluded": ("文件已被排除"),
     "unfixable.endless": ("修复无法收敛；请报告此问题"),

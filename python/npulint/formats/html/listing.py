@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+
 from npulint.analysis import Analysis
 from npulint.formats.excerpt import parts
 from npulint.formats.html.triage import effort_of
@@ -13,6 +16,7 @@ _LINES_AROUND = 2
 
 def listing(analysis: Analysis, findings: list[Finding]) -> list[dict[str, object]]:
     order = {"error": 0, "warning": 1, "note": 2}
+    lines_of, lang = cache(analysis.lines), analysis.lang
     return [
         {
             "rule": each.rule,
@@ -22,16 +26,21 @@ def listing(analysis: Analysis, findings: list[Finding]) -> list[dict[str, objec
             "help": printable(each.help),
             "fix": each.fix.title if each.fix else None,
             "evidence": [evidence.reference for evidence in each.evidence[:4]],
-            "related": [_place(analysis, related, 0) for related in each.related],
-            **_place(analysis, each, _LINES_AROUND),
+            "related": [_place(related, 0, lines_of, lang) for related in each.related],
+            **_place(each, _LINES_AROUND, lines_of, lang),
         }
         for each in sorted(findings, key=lambda each: order[each.severity])
     ]
 
 
-def _place(analysis: Analysis, place: Finding | Related, around: int) -> dict[str, object]:
+def _place(
+    place: Finding | Related,
+    around: int,
+    lines_of: Callable[[str, int | None], list[str]],
+    lang: str,
+) -> dict[str, object]:
     """Each line of code is its number, then the text before, under and after the mark."""
-    lines = analysis.lines(place.path, place.cell)
+    lines = lines_of(place.path, place.cell)
     code = []
     for number in range(max(place.line - around, 1), min(place.line + around, len(lines)) + 1):
         line = lines[number - 1]
@@ -42,7 +51,7 @@ def _place(analysis: Analysis, place: Finding | Related, around: int) -> dict[st
         else:
             code.append([number, "".join(parts(line, 1, None))])
     return {
-        "place": f"{file_and_cell(place.path, place.cell, analysis.lang)}:{place.line}",
+        "place": f"{file_and_cell(place.path, place.cell, lang)}:{place.line}",
         "message": printable(place.message),
         "code": code,
     }

@@ -1,0 +1,75 @@
+"""The work on a file grows in step with its findings. Calls are counted, since times vary."""
+
+import json
+import random
+import sys
+from itertools import count
+
+import pytest
+
+from npulint.fixing.edits import choose
+from npulint.formats.document import as_json
+from npulint.report import Edit, Finding, Fix
+from npulint.settings.options import FORMATS
+
+MOVE = "y = torch.zeros(3).cuda()"
+
+
+def notebook(number):
+    sources = ["import torch", *[MOVE] * number]
+    return json.dumps({"cells": [{"cell_type": "code", "source": each} for each in sources]})
+
+
+TEXTS = {
+    "a.py": lambda number: "import torch\ndef f():\n" + f"    {MOVE}\n" * number,
+    "a.ipynb": notebook,
+    "run.sh": lambda number: "export CUDA_VISIBLE_DEVICES=0\n" * number,
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        *(("a.py", f"--format={form}") for form in FORMATS),
+        ("a.py", "--write-baseline=known"),
+        *((name, "--diff --fix-style=native") for name in TEXTS),
+        ("a.ipynb", "--format=sarif"),
+        ("run.sh", "--fix-style=portable"),
+    ],
+)
+def test_four_times_the_findings_take_at_most_four_times_the_calls(cli, write, name, options):
+    def calls(number):
+        write({name: TEXTS[name](number)})
+        counter = count()
+        sys.setprofile(lambda *_: next(counter))
+        try:
+            assert cli(*options.split(), "--no-cache").status < 2
+        finally:
+            sys.setprofile(None)
+        return next(counter)
+
+    # The first run imports.
+    calls(1)
+
+    assert calls(600) < 4.4 * calls(150)
+
+
+def test_a_fix_is_chosen_unless_it_overlaps_an_earlier_one():
+    chance = random.Random(0)
+    for _ in range(200):
+        starts = chance.choices(range(1, 20), k=10)
+        edits = [Edit("/a.py", 1, at, 1, at + chance.randrange(4), "") for at in starts]
+        expected = []
+        for edit in dict.fromkeys(edits):
+            if not any(edit.column < e.end_column and e.column < edit.end_column for e in expected):
+                expected.append(edit)
+        fixes = [Fix("safe", "", (edit,)) for edit in edits]
+        findings = [Finding("", "error", "", "", "", 1, 1, 1, 1, (), (), (), fix) for fix in fixes]
+
+        assert choose(findings, lambda _: True) == {"/a.py": expected}
+
+
+def test_json_is_laid_out_as_the_standard_library_does():
+    value = {"a": [1, 2.5, True, None, (), {}, [{"模型": 'say "\\\n'}]], "b": {"c": -1}}
+
+    assert as_json(value) == json.dumps(value, ensure_ascii=False, indent=2) + "\n"

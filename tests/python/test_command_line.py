@@ -95,7 +95,9 @@ def test_output_goes_to_the_file_alone(cli, write, folder):
     assert (folder / "report.txt").read_text() == cli().out
 
 
-@pytest.mark.parametrize("name", ["b.py", "npulint.toml", "requirements.txt", "script"])
+@pytest.mark.parametrize(
+    "name", ["b.py", "npulint.toml", "requirements.txt", "script", "a.cxx", "a.hh", "run.sh"]
+)
 def test_output_never_overwrites_source_or_settings(refusal, write, folder, name):
     write({"script": CAST, name: "# mine\n"})
 

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import importlib
+import io
 import os
 import sys
 
@@ -13,6 +14,7 @@ _INTERRUPTED = 130
 
 
 def main() -> int:
+    _widen_ascii_streams()
     arguments = sys.argv[1:]
     command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "check"
     try:
@@ -36,3 +38,12 @@ def main() -> int:
         print("npulint: error: this is a fault in npulint; please report it", file=sys.stderr)
         return _FAILED
     return status
+
+
+def _widen_ascii_streams() -> None:
+    """The C locale names no encoding for other characters. UTF-8 gives a path its own bytes."""
+    if sys.getfilesystemencoding() != "ascii" or os.environ.get("PYTHONIOENCODING"):
+        return
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)

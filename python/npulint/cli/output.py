@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 
 from npulint.errors import UsageError
 from npulint.formats.terminal import Style
+from npulint.manifests.kinds import is_manifest
+from npulint.workspace.paths import as_characters
+from npulint.workspace.sources import is_native
 
-# What npulint may read, whether or not it did this time.
-_INPUT_NAMES = r".*\.(pyi?|cuh?|cpp|cc|h|hpp|ipynb|toml|cfg|ya?ml|gitignore)|.*requirements.*\.txt"
+_INPUT_SUFFIXES = (".py", ".pyi", ".ipynb", ".toml", ".cfg", ".yaml", ".yml", ".gitignore")
 
 
 def choose_style(color: str, output: str | None = None) -> Style:
@@ -28,11 +29,16 @@ def protect_inputs(output: str, inputs: list[str], option: str = "--output") -> 
         raise UsageError(f"{option} needs the name of a file")
     if not os.path.isfile(output):
         return
-    is_input = re.fullmatch(_INPUT_NAMES, os.path.basename(os.path.realpath(output))) or any(
+    is_input = _may_be_read(os.path.realpath(output)) or any(
         os.path.exists(path) and os.path.samefile(path, output) for path in inputs
     )
     if is_input:
         raise UsageError(f"{option} would overwrite {output}, which is source or settings")
+
+
+def _may_be_read(path: str) -> bool:
+    """Whether or not it was this time."""
+    return path.endswith(_INPUT_SUFFIXES) or is_native(path) or is_manifest(path)
 
 
 def require_writable(output: str) -> None:
@@ -45,7 +51,7 @@ def require_writable(output: str) -> None:
 def write(text: str | bytes, output: str | None = None, for_people: bool = True) -> None:
     """Files and machine formats are UTF-8, whatever the locale."""
     encoding = sys.stdout.encoding if for_people and not output else "utf-8"
-    data = text if isinstance(text, bytes) else text.encode(encoding, "backslashreplace")
+    data = text if isinstance(text, bytes) else _encoded(text, encoding)
     try:
         if output:
             with open(output, "wb") as file:
@@ -57,3 +63,10 @@ def write(text: str | bytes, output: str | None = None, for_people: bool = True)
         raise
     except OSError as error:
         raise UsageError(f"cannot write {output or 'the output'}: {error.strerror}") from None
+
+
+def _encoded(text: str, encoding: str) -> bytes:
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        return as_characters(text).encode(encoding, "backslashreplace")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 
 from npulint.messages.wording import say
+from npulint.workspace.paths import as_characters
 
 _CODES = {
     "error": "1;31",
@@ -27,7 +28,7 @@ class Style:
 
 def printable(text: str) -> str:
     """With tabs widened, and control and direction characters spelt out."""
-    return text if text.isprintable() else "".join(map(_printable_character, text))
+    return text if text.isprintable() else "".join(map(_printable_character, as_characters(text)))
 
 
 def _printable_character(character: str) -> str:

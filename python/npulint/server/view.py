@@ -12,6 +12,7 @@ from pygls.uris import from_fs_path
 from npulint.fixing.edits import LINE_END
 from npulint.report import Edit, Finding, Related
 from npulint.server.session import Session
+from npulint.workspace.paths import as_characters
 
 # The codec whose units a position counts, and their size.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -40,7 +41,9 @@ class View:
 
     def uri(self, path: str) -> str:
         path = os.path.abspath(path)
-        return self._buffers[path].uri if path in self._buffers else from_fs_path(path) or path
+        if path in self._buffers:
+            return self._buffers[path].uri
+        return from_fs_path(as_characters(path)) or path
 
     def version(self, path: str) -> int | None:
         buffer = self._buffers.get(os.path.abspath(path))

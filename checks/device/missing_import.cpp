@@ -14,7 +14,7 @@ void report(Context& cx, const Site& site) {
   if (!claim || cx.memory({file, {}}) == "done") return;
   cx.memory({file, {}}) = "done";
   // With `hasattr(torch, "npu")`, the program leaves the import to whoever has an NPU.
-  if (cx.project().summary(file).quoted.contains(Name("torch_npu")) ||
+  if (cx.project().summary(file).quoted.contains("torch_npu"_name) ||
       contains(cx.project().text(file), "hasattr(torch") || has_torch_npu(cx.project(), file))
     return;
   cx.report(site, cx.now().entry->is_top_level() ? Severity::Error : Severity::Warning,

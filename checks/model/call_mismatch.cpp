@@ -31,7 +31,7 @@ void check(const CallMismatch& mismatch, Context& cx) {
   // A cell that has `forward` instead is ms-forward's to report.
   const bool is_misnamed =
       mismatch.problem == CallMismatch::Problem::NoForward && module.parent &&
-      !find_member(cx.machine(), *module.info, Name("forward")).is(Kind::Unbound);
+      !find_member(cx.machine(), *module.info, "forward"_name).is(Kind::Unbound);
   if (may_be_given_one || is_misnamed) return;
   cx.report(mismatch.site, Severity::Error, message_for(mismatch.problem))
       .with("class", name_of(module))

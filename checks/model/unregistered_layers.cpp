@@ -35,7 +35,7 @@ Fix register_them(const Context& cx, const Value& container, bool is_dict) {
   if (!held || held->site.place.file != container.origin.file ||
       !all_of((is_dict ? column(items, 1) : items).all(), is_layer))
     return {};
-  const bool has_nn = summary.binders.contains(Name("nn"));
+  const bool has_nn = summary.binders.contains("nn"_name);
   if (cx.now().mindspore && (!has_nn || is_dict)) return {};
   const std::string list = cx.now().mindspore ? ".CellList(" : ".ModuleList(";
   Fix fix{{"fix.register-layers"},

@@ -10,14 +10,14 @@ void check(const ClassBuilt& built, Context& cx) {
   const Object* forward = built.type["forward"].object();
   const ClassInfo& info = *built.type.info;
   if (!info.is_cell || info.has_unknown_base || !forward || !forward->is(Sort::Function)) return;
-  for (const Name way_in : {Name("construct"), Name("__call__")}) {
+  for (const Name way_in : {"construct"_name, "__call__"_name}) {
     if (!find_member(cx.machine(), info, way_in).is(Kind::Unbound) ||
         may_be_defined(cx.project(), declaration_of(cx, built.type), way_in))
       return;
   }
   // The program may call it by name, which works.
   const auto calls_it = [&](FileId file) {
-    return cx.project().summary(file).foreign_reads.contains(Name("forward"));
+    return cx.project().summary(file).foreign_reads.contains("forward"_name);
   };
   if (calls_it(cx.machine().checked) ||
       any_of(cx.project().importers(cx.machine().checked), calls_it))

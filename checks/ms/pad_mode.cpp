@@ -11,8 +11,8 @@ void check(const LibraryCall& event, Context& cx) {
   if (!layer || !layer->is_cell) return;
   const Bound given = bind_by_name(cx, event.call);
   const Value mode = given["pad_mode"];
-  const std::vector<Value> widths =
-      exact_items(cx.machine(), given["padding"]).value_or(std::vector{given["padding"]});
+  const Values widths =
+      exact_items(cx.machine(), given["padding"]).value_or(Values{given["padding"]});
   const bool pads = any_of(widths, [](const Value& width) { return width.integer() > 0; });
   if (!pads || !is_one_of(mode.text().text(), {"same", "valid", "SAME", "VALID"}) ||
       (mode.likely && cx.may_be_mismatched_by_us()))

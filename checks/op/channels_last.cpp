@@ -18,7 +18,7 @@ Device device_asked(const Call& call, Context& cx) {
   const bool moves = call.api.text().ends_with(".to") || call.api == "torch.empty";
   const Device from = device_of(call);
   if (!moves || from.on_npu()) return from;
-  const Call asked{.api = Name("Tensor.to"), .arguments = {.keywords = call.arguments.keywords}};
+  const Call asked{.api = "Tensor.to"_name, .arguments = {.keywords = call.arguments.keywords}};
   if (call.api == "torch.empty")
     return read_request(cx.machine(), asked).device.value_or(Device::host());
   return read_request(cx.machine(), call).device.value_or(from);

@@ -1,38 +1,50 @@
 #include "base/name.h"
 
 #include <array>
-#include <deque>
-#include <mutex>
-#include <unordered_map>
+#include <atomic>
+#include <new>
 
 namespace npulint {
 namespace {
 
-const std::string* intern(std::string_view text) {
-  struct Table {
-    std::mutex mutex;
-    std::deque<std::string> texts;
-    std::unordered_map<std::string_view, const std::string*> index;
-  };
-  // Never destroyed: names in other static objects may outlive it.
-  static Table& table = *new Table;
+constexpr unsigned kBucketBits = 17;
 
-  const std::scoped_lock lock(table.mutex);
-  if (const auto found = table.index.find(text); found != table.index.end()) return found->second;
-  const std::string& kept = table.texts.emplace_back(text);
-  table.index.emplace(kept, &kept);
-  return &kept;
+// Entries are only ever added, at the head of their list, so threads need no lock.
+std::array<std::atomic<const Name::Entry*>, 1U << kBucketBits> buckets;
+
+const Name::Entry* find(const Name::Entry* entry, std::uint32_t hash, std::string_view text) {
+  for (; entry; entry = entry->next) {
+    if (entry->hash == hash && entry->size == text.size() &&
+        std::memcmp(entry + 1, text.data(), text.size()) == 0)
+      break;
+  }
+  return entry;
 }
 
 }  // namespace
 
+const Name::Entry Name::kNoText;
+
 Name::Name(std::string_view text) {
   if (text.empty()) return;
-  // Most names recur, so a small cache per thread spares the lock.
-  thread_local std::array<const std::string*, 8192> recent{};
-  const std::string*& slot = recent[std::hash<std::string_view>()(text) % recent.size()];
-  if (!slot || *slot != text) slot = intern(text);
-  text_ = slot;
+  const auto hash = static_cast<std::uint32_t>(hash_of(text) >> 32U);
+  std::atomic<const Entry*>& bucket = buckets[hash >> (32 - kBucketBits)];
+  const Entry* first = bucket.load(std::memory_order_acquire);
+  while ((entry_ = find(first, hash, text)) == nullptr) {
+    auto* made = new (operator new(sizeof(Entry) + text.size()))
+        Entry{first, static_cast<std::uint32_t>(text.size()), hash};
+    text.copy(reinterpret_cast<char*>(made + 1), text.size());
+    if (bucket.compare_exchange_strong(first, made)) {
+      first = made;
+    } else {
+      operator delete(made);
+    }
+  }
+}
+
+Name dotted(Name owner, Name member) {
+  thread_local FlatMap<std::pair<Name, Name>, Name> known;
+  return known.get({owner, member}, [&] { return Name(owner.str() + '.' + member.str()); });
 }
 
 }  // namespace npulint

@@ -1,44 +1,66 @@
 #pragma once
 
 #include <cstring>
-#include <functional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
+
+#include "base/flat_map.h"
 
 namespace npulint {
 
 // An interned string: one word to copy, compare or hash. Hashes follow addresses, so no result may
-// depend on the order of an unordered container of names.
+// depend on their order.
 class Name {
  public:
+  // Its bytes follow it in memory.
+  struct Entry {
+    const Entry* next = nullptr;  // in the same bucket
+    std::uint32_t size = 0;
+    std::uint32_t hash = 0;
+  };
+
   Name() = default;
   explicit Name(std::string_view text);
 
-  std::string_view text() const { return text_ ? std::string_view(*text_) : std::string_view(); }
+  std::string_view text() const {
+    return {reinterpret_cast<const char*>(entry_ + 1), entry_->size};
+  }
   std::string str() const { return std::string(text()); }
-  bool empty() const { return text_ == nullptr; }
-  std::size_t hash() const { return std::hash<const void*>()(text_); }
+  bool empty() const { return entry_ == &kNoText; }
+  std::uint64_t hash() const { return hash_of(entry_); }
 
   bool operator==(const Name&) const = default;
   bool operator==(std::string_view other) const { return text() == other; }
   // With its length known, the compiler compares a literal in place.
   template <std::size_t N>
   bool operator==(const char (&other)[N]) const {
-    return text_ && text_->size() == N - 1 && std::memcmp(text_->data(), other, N - 1) == 0;
+    return entry_->size == N - 1 && std::memcmp(entry_ + 1, other, N - 1) == 0;
   }
 
  private:
-  const std::string* text_ = nullptr;
+  static const Entry kNoText;
+
+  const Entry* entry_ = &kNoText;
 };
 
-}  // namespace npulint
+inline std::uint64_t hash_of(Name name) { return name.hash(); }
 
-template <>
-struct std::hash<npulint::Name> {
-  std::size_t operator()(npulint::Name name) const noexcept { return name.hash(); }
+using NameSet = FlatSet<Name>;
+
+// `owner.member`
+Name dotted(Name owner, Name member);
+
+template <std::size_t N>
+struct NameLiteral {
+  constexpr NameLiteral(const char (&given)[N]) { std::copy_n(given, N, text); }
+  char text[N]{};
 };
 
-namespace npulint {
-using NameSet = std::unordered_set<Name>;
+// `"forward"_name` is interned once.
+template <NameLiteral kLiteral>
+Name operator""_name() {
+  static const Name name(kLiteral.text);
+  return name;
+}
+
 }  // namespace npulint

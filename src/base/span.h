@@ -3,6 +3,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "base/hash.h"
+
 namespace npulint {
 
 // A file's position in its project, whose files are sorted by path.
@@ -27,5 +29,7 @@ struct Place {
   bool contains(Place other) const { return file == other.file && span.contains(other.span); }
   auto operator<=>(const Place&) const = default;
 };
+
+inline std::uint64_t hash_of(Place place) { return mix(hash_of(place.file), place.span.begin); }
 
 }  // namespace npulint

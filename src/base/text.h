@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -29,10 +30,14 @@ std::optional<std::int64_t> parse_integer(std::string_view text, int base = 10);
 // The fewest letters to add, drop, change or swap that turn one into the other.
 std::size_t edit_distance(std::string_view left, std::string_view right);
 
-inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+// Inlined and unrolled, it comes to a few comparisons of numbers.
+template <std::size_t N>
+[[gnu::always_inline]] inline bool is_one_of(std::string_view text,
+                                             const std::string_view (&choices)[N]) {
+#pragma GCC unroll 32
   for (const std::string_view choice : choices) {
-    if (text.size() == choice.size() && (text.empty() || text.back() == choice.back()) &&
-        text == choice)
+    if (text.size() == choice.size() &&
+        std::char_traits<char>::compare(text.data(), choice.data(), choice.size()) == 0)
       return true;
   }
   return false;
@@ -43,10 +48,15 @@ inline bool contains(std::string_view text, std::string_view piece) {
 }
 
 // Whether the byte can be part of a Python identifier.
-constexpr bool is_word_byte(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-         (byte >= '0' && byte <= '9') || byte == '_' || static_cast<unsigned char>(byte) >= 0x80;
-}
+inline constexpr auto kWordBytes = [] {
+  std::array<bool, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    table[byte] = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+                  (byte >= '0' && byte <= '9') || byte == '_' || byte >= 0x80;
+  }
+  return table;
+}();
+constexpr bool is_word_byte(char byte) { return kWordBytes[static_cast<unsigned char>(byte)]; }
 
 // The run of identifier bytes that starts the text.
 constexpr std::string_view first_word(std::string_view text) {

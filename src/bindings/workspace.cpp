@@ -64,7 +64,7 @@ class Workspace {
 
   py::list occurrences(const std::vector<std::string>& apis) {
     NameSet names;
-    for (const std::string& api : apis) names.emplace(api);
+    for (const std::string& api : apis) names.insert(Name(api));
     return converted([&] { return find_occurrences(runs_, names); });
   }
 

@@ -131,7 +131,7 @@ Description describe_api(std::string_view name, Chips chip, const Build& build) 
   // Aliases compose part by part.
   Name api;
   for (const std::string_view part : split(name, '.'))
-    api = canonical_name(api.empty() ? std::string(part) : api.str() + '.' + std::string(part));
+    api = canonical_name(api.empty() ? Name(part) : dotted(api, Name(part)));
   return Describer(api, chip, build).run();
 }
 

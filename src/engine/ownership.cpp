@@ -75,11 +75,11 @@ bool is_settled(const Runs& runs, const Draft& draft) {
   std::erase_if(files, [&](FileId other) {
     const Summary& summary = runs.project().summary(other);
     const bool has_layers = any_of(summary.classes, [](const ClassSummary& each) {
-      return each.members.contains(Name("forward"));
+      return each.members.contains("forward"_name);
     });
     return other != draft.finding.place.file && has_layers &&
-           !summary.quoted.contains(Name("__main__")) &&
-           !summary.foreign_reads.contains(Name("backward"));
+           !summary.quoted.contains("__main__"_name) &&
+           !summary.foreign_reads.contains("backward"_name);
   });
   return any_of(files, [&](FileId other) {
     return runs[other].drafts.settled.contains({draft.finding.rule, draft.origin});

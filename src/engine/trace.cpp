@@ -62,7 +62,7 @@ std::vector<LayerOutput> trace_model(const Project& project, FileId file) {
 }
 
 bool is_followed(std::string_view api) {
-  const Name name = canonical_name(api);
+  const Name name = canonical_name(Name(api));
   const LayerApi* layer = find_layer(name);
   if (layer && !layer->operation)
     return !layer->traits->value("container").empty() || layer->is_base();

@@ -8,6 +8,7 @@ namespace npulint {
 namespace {
 
 Value parse_number(std::string_view text) {
+  if (const auto plain = parse_integer(text)) return Value::integer(*plain);
   std::string digits(text);
   std::erase(digits, '_');
   const char marker = digits.size() > 2 && digits[0] == '0' ? digits[1] : '0';
@@ -26,9 +27,9 @@ Value parse_number(std::string_view text) {
 
 // PyTorch also takes NumPy's names.
 Name usual_name(Name keyword) {
-  if (keyword == "axis") return Name("dim");
-  if (keyword == "tensor" || keyword == "elements") return Name("input");
-  return keyword == "keepdims" ? Name("keepdim") : keyword;
+  if (keyword == "axis") return "dim"_name;
+  if (keyword == "tensor" || keyword == "elements") return "input"_name;
+  return keyword == "keepdims" ? "keepdim"_name : keyword;
 }
 
 }  // namespace
@@ -43,12 +44,13 @@ Value parse_literal(std::string_view text) {
 
 Arguments Arguments::after(const Value& first) const {
   Arguments all = *this;
-  all.positional.insert(all.positional.begin(), first);
+  all.positional = {first};
+  append(all.positional, positional);
   return all;
 }
 
-std::vector<Value> Arguments::values() const {
-  std::vector<Value> all = positional;
+Values Arguments::values() const {
+  Values all = positional;
   append(all, hidden);
   for (const auto& [name, value] : keywords) all.push_back(value);
   return all;
@@ -68,16 +70,9 @@ Value Arguments::get(std::size_t index, std::string_view name) const {
   return hidden ? Value() : Value::unbound();
 }
 
-Value Bound::operator[](std::string_view name) const {
-  for (const auto& [key, value] : values) {
-    if (key == name) return value;
-  }
-  return incomplete ? Value() : Value::unbound();
-}
-
 void Bound::set(Name name, const Value& value) {
-  std::erase_if(values, [&](const auto& entry) { return entry.first == name; });
-  values.emplace_back(name, value);
+  values.erase_if([&](const auto& entry) { return entry.first == name; });
+  values.push_back({name, value});
 }
 
 Bound bind_arguments(Factory& make, const Signature& signature, const Arguments& arguments) {
@@ -98,7 +93,7 @@ Bound bind_arguments(Factory& make, const Signature& signature, const Arguments&
     } else if (!parameter.fallback.empty()) {
       value = parse_literal(parameter.fallback);
     }
-    bound.values.emplace_back(parameter.name, value);
+    bound.values.push_back({parameter.name, value});
   }
   for (const auto& [name, value] : arguments.keywords) bound.set(usual_name(name), value);
   return bound;

@@ -7,19 +7,19 @@
 
 namespace npulint {
 
-using NamedValues = std::vector<std::pair<Name, Value>>;
+using NamedValues = SmallVector<std::pair<Name, Value>, 6>;
 
 struct Arguments {
-  std::vector<Value> positional;
+  Values positional;
   NamedValues keywords;
   bool more_positional = false;  // an unknown number follows, from `*args`
   bool more_keywords = false;
-  std::vector<Value> hidden;           // what may be among them
-  std::vector<Name> perhaps_keywords;  // given on some paths only
-  bool partly_likely = false;          // their number rests on the defaults
+  Values hidden;                          // what may be among them
+  SmallVector<Name, 1> perhaps_keywords;  // given on some paths only
+  bool partly_likely = false;             // their number rests on the defaults
 
   Arguments after(const Value& first) const;
-  std::vector<Value> values() const;
+  Values values() const;
   bool any_likely() const;
   // The argument at that position or of that name: Unbound if absent, unknown if it may be hidden.
   Value get(std::size_t index, std::string_view name = {}) const;
@@ -42,7 +42,13 @@ struct Bound {
   bool incomplete = false;
 
   // Unbound if absent, unknown if it may be hidden in `**kwargs`.
-  Value operator[](std::string_view name) const;
+  template <class Key>
+  Value operator[](const Key& name) const {
+    for (const auto& [key, value] : values) {
+      if (key == name) return value;
+    }
+    return incomplete ? Value() : Value::unbound();
+  }
   void set(Name name, const Value& value);
 };
 

@@ -121,7 +121,7 @@ Arguments entry_arguments(Machine& m, const Object& function, std::size_t skippe
     } else if (index++ >= skipped) {
       const Value value = argument_for(m, function, parameter, on_npu, index == skipped + 1);
       if (parameter.passing == Passing::ByKeyword) {
-        arguments.keywords.emplace_back(parameter.name, value);
+        arguments.keywords.push_back({parameter.name, value});
       } else {
         arguments.positional.push_back(value);
       }

@@ -33,9 +33,9 @@ struct Entry {
 
 // What a run learned of the project's functions and classes, each known by the place of its name.
 struct Coverage {
-  std::set<Place> entered;  // called with a caller's values
-  std::set<Place> lost;     // handed to unknown code, or too costly to follow
-  NameSet dead;             // names that stand in code that cannot run
+  FlatSet<Place> entered;  // called with a caller's values
+  FlatSet<Place> lost;     // handed to unknown code, or too costly to follow
+  NameSet dead;            // names that stand in code that cannot run
 };
 
 // How plausible the current path is, from most to least.
@@ -171,17 +171,17 @@ struct Machine {
   std::uint32_t effects = 0;        // counts what may change state, to tell when nothing did
   std::uint64_t effects_since = 0;  // writes to tensors computed after this step do not count
 
-  std::map<std::string, Object*> modules;
-  // Top-level statements already run, with the hash of the one name wanted from an import.
-  std::set<std::tuple<FileId, std::uint32_t, std::size_t>> imported;
-  std::set<std::pair<FileId, std::size_t>> unexported;        // names that no star import gave
-  std::vector<std::pair<FileId, Name>> searching;             // star imports being followed
-  std::unordered_map<const Node*, std::uint64_t> idle_steps;  // spent in each function to no end
+  FlatMap<Name, Object*> modules;
+  // Top-level statements already run, with the one name wanted from an import.
+  FlatSet<std::pair<const Node*, Name>> imported;
+  FlatSet<std::pair<FileId, Name>> unexported;     // names that no star import gave
+  std::vector<std::pair<FileId, Name>> searching;  // star imports being followed
+  FlatMap<const Node*, std::uint64_t> idle_steps;  // spent in each function to no end
   // Attributes stored on unknown objects, which may have been any of the known ones.
-  std::unordered_map<Name, std::uint32_t> clobbered;
-  std::unordered_map<const Node*, bool> generators;
-  std::unordered_map<Name, const Support*> supports;  // spares the lock on the shared cache
-  std::optional<Situation> last_yield;  // where the generator that just ran first yielded
+  FlatMap<Name, std::uint32_t> clobbered;
+  FlatMap<const Node*, bool> generators;
+  FlatMap<Name, const Support*> supports;  // spares the lock on the shared cache
+  std::optional<Situation> last_yield;     // where the generator that just ran first yielded
   Coverage coverage;
 
   std::deque<Scaler> scalers;

@@ -46,7 +46,7 @@ class Run {
 
     // The heap grows as this goes, with the functions and classes that are defined in others.
     for (std::size_t index = 0; index < m_.heap.objects().size(); ++index) {
-      Object& object = m_.heap.objects()[index];
+      Object& object = *m_.heap.objects()[index];
       const bool is_definition =
           object.is(Sort::Class) || (object.is(Sort::Function) && !object.owner);
       if (!is_definition || object.site.place.file != m_.checked || object.in_dead_code) continue;
@@ -108,7 +108,7 @@ class Run {
   void enter(Object& function, const Arguments& arguments, bool is_forward) {
     const Call made{.arguments = arguments, .site = site_of(function)};
     const bool is_training_step = function.node->name == "training_step";
-    m_.idle_steps.erase(function.node);
+    m_.idle_steps[function.node] = 0;
     const Value wrapper = function[kDecorated];
     const Value result =
         wrapper.object() ? call(m_, wrapper, made) : call_function(m_, function, made, is_forward);
@@ -139,7 +139,7 @@ class Run {
   void run_instance(Object& type) {
     const bool is_module = type.info->is_module;
     begin({.type = &type, .assumes_npu = is_module});
-    const Object* init = find_member(m_, *type.info, Name("__init__")).object();
+    const Object* init = find_member(m_, *type.info, "__init__"_name).object();
     Arguments arguments{.more_positional = true, .more_keywords = true};
     if (init && init->is(Sort::Function)) arguments = entry_arguments(m_, *init, 1, false);
     const Value self = construct(m_, type, {.arguments = arguments, .site = site_of(type)});
@@ -189,7 +189,7 @@ class Run {
       const Object* type = base.object();
       if (!type) continue;
       const Summary& summary = m_.project.summary(type->site.place.file);
-      for (const Cell& cell : std::vector(instance.cells)) {
+      for (const Cell& cell : instance.cells.copy()) {
         const bool from_outside =
             summary.foreign_stores.contains(cell.name) && !cell.value.tensor();
         if (!summary.find_class(*type->node)->late_stores.contains(cell.name) && !from_outside)
@@ -241,7 +241,7 @@ class Run {
   // A layer that was built and never seen to run is still meant to run on the NPU.
   void finish_modules() {
     for (; finished_ < m_.heap.objects().size(); ++finished_) {
-      Object& object = m_.heap.objects()[finished_];
+      Object& object = *m_.heap.objects()[finished_];
       if (!object.is_module() || object.in_dead_code || !object.site.entry) continue;
       const Scoped as_built(m_.now, {.entry = object.site.entry,
                                      .callers = object.site.callers,

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <map>
-#include <unordered_map>
 
 #include "base/text.h"
 #include "knowledge/table.h"
@@ -28,15 +27,15 @@ struct Apis {
     const Traits& row_traits = traits.emplace_back(Traits{words(row[5])});
     for (const std::string_view name : words(row[0])) {
       OperationApi api{Name(name), &signature, row[3], row[4], &row_traits};
-      by_operation.try_emplace(name, api);
+      by_operation.insert(name, api);
       for (const std::string_view owner : words(row[1])) {
         const std::string path = prefix_of(owner).append(name);
         api.in_place = false;
         api.path = public_name(Name(path));
-        operations.emplace(Name(path), api);
+        operations.insert(Name(path), api);
         api.in_place = true;
         api.path = public_name(Name(path + '_'));
-        if (row_traits.has("in-place")) operations.emplace(Name(path + '_'), api);
+        if (row_traits.has("in-place")) operations.insert(Name(path + '_'), api);
       }
     }
   }
@@ -50,27 +49,21 @@ struct Apis {
       const OperationApi* operation =
           applied.empty() ? nullptr : &by_operation.at(applied[applied.size() == 1 ? 0 : index]);
       const Name path(std::string(are_cells ? "mindspore.nn." : "torch.nn.").append(names[index]));
-      layers.emplace(
+      layers.insert(
           path, LayerApi{Name(names[index]), &signature, operation, &row_traits, path, are_cells});
     }
   }
 
   std::deque<Signature> signatures;
   std::deque<Traits> traits;
-  std::unordered_map<std::string_view, OperationApi> by_operation;
-  std::unordered_map<Name, OperationApi> operations;
-  std::unordered_map<Name, LayerApi> layers;
+  FlatMap<std::string_view, OperationApi> by_operation;
+  FlatMap<Name, OperationApi> operations;
+  FlatMap<Name, LayerApi> layers;
 };
 
 const Apis& apis() {
   static const Apis all;
   return all;
-}
-
-template <class Map>
-const typename Map::mapped_type* find_in(const Map& map, const typename Map::key_type& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? nullptr : &found->second;
 }
 
 }  // namespace
@@ -89,13 +82,14 @@ Signature parse_signature(std::string_view text) {
 
 std::string_view Traits::value(std::string_view key) const {
   for (const std::string_view trait : all) {
-    if (before_last(trait, '=') == key) return after_last(trait, '=');
+    if (trait.size() > key.size() && trait[key.size()] == '=' && trait.starts_with(key))
+      return trait.substr(key.size() + 1);
   }
   return {};
 }
 
-const OperationApi* find_operation(Name api) { return find_in(apis().operations, api); }
-const LayerApi* find_layer(Name api) { return find_in(apis().layers, api); }
+const OperationApi* find_operation(Name api) { return apis().operations.find(api); }
+const LayerApi* find_layer(Name api) { return apis().layers.find(api); }
 
 OperationApi unmodelled_operation(Name api, bool is_factory) {
   OperationApi operation = apis().by_operation.at(is_factory ? "any_factory" : "any_operation");
@@ -105,20 +99,20 @@ OperationApi unmodelled_operation(Name api, bool is_factory) {
 }
 
 Name public_name(Name api) {
-  if (api.text().starts_with("Tensor.")) return Name("torch." + api.str());
-  return api.text().starts_with("Module.") ? Name("torch.nn." + api.str()) : api;
+  if (api.text().starts_with("Tensor.")) return dotted("torch"_name, api);
+  return api.text().starts_with("Module.") ? dotted("torch.nn"_name, api) : api;
 }
 
-Name canonical_name(std::string_view dotted) {
+Name canonical_name(Name api) {
   static const auto aliases = [] {
-    std::unordered_map<std::string_view, Name> all;
+    FlatMap<Name, Name> all;
     for (const Row& row : read_table("data/aliases.txt", 2)) {
-      for (const std::string_view alias : words(row[1])) all.emplace(alias, Name(row[0]));
+      for (const std::string_view alias : words(row[1])) all.insert(Name(alias), Name(row[0]));
     }
     return all;
   }();
-  const Name* known = find_in(aliases, dotted);
-  return known ? *known : Name(dotted);
+  const Name* known = aliases.find(api);
+  return known ? *known : api;
 }
 
 std::vector<std::string_view> members_of(std::string_view group) {
@@ -135,12 +129,12 @@ bool in_group(std::string_view group, Name api) {
     std::vector<std::string_view> packages;
   };
   static const auto groups = [] {
-    std::unordered_map<std::string_view, Members> all;
+    FlatMap<std::string_view, Members> all;
     for (const Row& row : read_table("data/groups.txt", 2)) {
       Members& members = all[row[0]];
       for (const std::string_view name : words(row[1])) {
         if (name.ends_with(".*")) members.packages.push_back(name.substr(0, name.size() - 1));
-        members.names.emplace(name.ends_with(".*") ? before_last(name, '.') : name);
+        members.names.insert(Name(name.ends_with(".*") ? before_last(name, '.') : name));
       }
     }
     return all;

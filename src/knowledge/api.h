@@ -63,7 +63,7 @@ OperationApi unmodelled_operation(Name api, bool is_factory);
 Name public_name(Name api);
 
 // The one name by which the tables know an API: `torch.float64` for `torch.double`.
-Name canonical_name(std::string_view dotted);
+Name canonical_name(Name api);
 
 // Whether data/groups.txt lists the name in the group, or a package of it as `package.*`.
 bool in_group(std::string_view group, Name api);

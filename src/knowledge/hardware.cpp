@@ -1,10 +1,7 @@
 #include "knowledge/hardware.h"
 
-#include <map>
 #include <stdexcept>
 #include <string>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "base/algorithm.h"
 #include "base/text.h"
@@ -14,7 +11,7 @@ namespace npulint {
 namespace {
 
 struct FactEntry {
-  std::unordered_set<std::string_view> operations;
+  FlatSet<std::string_view> operations;
   Chips chips = 0;
   std::string_view kernels;  // aclop, aclnn, or empty for both
   Build since;
@@ -56,9 +53,9 @@ struct FactEntry {
   }
 };
 
-const std::map<std::string_view, std::vector<FactEntry>>& all_facts() {
+const FlatMap<std::string_view, std::vector<FactEntry>>& all_facts() {
   static const auto facts = [] {
-    std::map<std::string_view, std::vector<FactEntry>> all;
+    FlatMap<std::string_view, std::vector<FactEntry>> all;
     FactEntry* entry = nullptr;
     std::vector<std::string_view> lines;
     for (const std::string_view file : kFactFiles) append(lines, read_lines(file));
@@ -75,15 +72,9 @@ const std::map<std::string_view, std::vector<FactEntry>>& all_facts() {
   return facts;
 }
 
-const std::vector<FactEntry>& entries_of(std::string_view fact) {
-  static const std::unordered_map<std::string_view, std::vector<FactEntry>> by_hash(
-      all_facts().begin(), all_facts().end());
-  return by_hash.at(fact);
-}
-
 Chips chips_where(std::string_view fact, const Question& question) {
   Chips chips = 0;
-  for (const FactEntry& entry : entries_of(fact)) {
+  for (const FactEntry& entry : all_facts().at(fact)) {
     if (entry.covers(question)) chips |= entry.chips;
   }
   return chips;
@@ -116,6 +107,8 @@ std::vector<std::pair<std::string_view, Claim>> facts_about(Question question) {
     question.fact = fact;
     if (const Claim claim = consult_hardware(question)) found.emplace_back(fact, claim);
   }
+  std::sort(found.begin(), found.end(),
+            [](const auto& one, const auto& other) { return one.first < other.first; });
   return found;
 }
 
@@ -125,7 +118,7 @@ bool has_backward_facts(Name operation) {
     for (const auto& [fact, entries] : all_facts()) {
       for (const FactEntry& entry : entries) {
         for (const std::string_view name : entry.operations) {
-          if (name.ends_with(".backward")) all.emplace(before_last(name, '.'));
+          if (name.ends_with(".backward")) all.insert(Name(before_last(name, '.')));
         }
       }
     }
@@ -140,7 +133,7 @@ Claim consult_hardware(const Question& question) {
     if (!all_facts().contains(question.fact))
       return claim;  // one fact for each dtype, where there is any
   }
-  for (const FactEntry& entry : entries_of(question.fact)) {
+  for (const FactEntry& entry : all_facts().at(question.fact)) {
     if (!entry.covers(question)) continue;
     Chips chips = entry.chips;
     if (entry.kernels == "aclop") chips &= chips_on_aclop(question);

@@ -32,16 +32,16 @@ std::string_view shim_effects(Name api, const Build& build) {
 bool shim_patches_inside(Name module) { return !shim().starting_with(module.str() + '.').empty(); }
 
 std::optional<Package> find_package(std::string_view imported) {
-  static const std::vector<Row> rows = read_table("data/packages.txt", 6);
-  if (imported.starts_with("torch.") || imported.starts_with("Tensor.") ||
-      imported.starts_with("builtins."))
-    return std::nullopt;
+  static const auto packages = [] {
+    FlatMap<std::string_view, Package> all;
+    for (const Row& row : read_table("data/packages.txt", 6))
+      all.insert(row[0],
+                 {row[0], row[2], parse_chips(row[3]), row[4] == "-" ? "" : row[4], cite(row[5])});
+    return all;
+  }();
+  if (imported.starts_with("torch.")) return std::nullopt;
   for (; !imported.empty(); imported = before_last(imported, '.')) {
-    for (const Row& row : rows) {
-      if (row[0] == imported)
-        return Package{row[0], row[2], parse_chips(row[3]), row[4] == "-" ? "" : row[4],
-                       cite(row[5])};
-    }
+    if (const Package* package = packages.find(imported)) return *package;
   }
   return std::nullopt;
 }

@@ -198,8 +198,11 @@ const Support& support_of(Name api, const Build& build) {
 
 bool is_traced(Name api) {
   if (api.text().starts_with(kDirect)) return true;
-  const std::vector<Row> rows = apis().find(api.text());
-  return !rows.empty() && !is_one_of(rows[0][kForward], {"", "*"});
+  thread_local FlatMap<Name, bool> known;
+  return known.get(api, [&] {
+    const std::vector<Row> rows = apis().find(api.text());
+    return !rows.empty() && !is_one_of(rows[0][kForward], {"", "*"});
+  });
 }
 
 std::vector<std::string_view> listed_apis() {

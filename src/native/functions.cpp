@@ -151,11 +151,11 @@ std::vector<Name> references_in(TokenRun code) {
     const bool is_foreign =
         before.is(".") || before.is("->") ||
         (before.is("::") && is_one_of(code[index - 2].text, {"at", "torch", "std", "c10", "py"}));
-    if (code[index].is_word() && !is_foreign && seen.emplace(code[index].text).second)
+    if (code[index].is_word() && !is_foreign && seen.insert(Name(code[index].text)))
       names.emplace_back(code[index].text);
     // As in a `torch::autograd::Function`.
     if (code[index].is("apply") && before.is("::") && !is_foreign)
-      append(names, std::array{Name("forward"), Name("backward")});
+      append(names, std::array{"forward"_name, "backward"_name});
   }
   return names;
 }

@@ -35,8 +35,8 @@ bool may_call_unnamed(const Project& project, ProjectClass member, ProjectClass 
                       Name attribute) {
   const ClassSummary& summary = *member.summary;
   if (summary.reflecting.empty()) return false;
-  if (member == owner || summary.members.contains(Name("forward")) ||
-      summary.members.contains(Name("construct")) || summary.members.contains(Name("__call__")))
+  if (member == owner || summary.members.contains("forward"_name) ||
+      summary.members.contains("construct"_name) || summary.members.contains("__call__"_name))
     return true;
   if (!includes(ancestors_of(project, owner), member)) return true;
   return any_of(summary.reflecting,
@@ -115,7 +115,7 @@ bool may_be_defined(const Project& project, ProjectClass owner, Name attribute) 
   const bool in_family = any_of(family, [&](ProjectClass member) {
     const ClassSummary& summary = *member.summary;
     return summary.stores.contains(attribute) || summary.members.contains(attribute) ||
-           summary.members.contains(Name("__getattr__")) || summary.stores_unnamed ||
+           summary.members.contains("__getattr__"_name) || summary.stores_unnamed ||
            summary.damaged;
   });
   return in_family || any_of(project.mentioning(attribute.text()), [&](FileId file) {

@@ -62,10 +62,10 @@ class Tracer {
   }
 
   void visit_name(FileId from, Name name) {
-    if (const auto stub = index_.registrations.find(name); stub != index_.registrations.end()) {
-      for (const auto& [file, each] : stub->second) {
+    if (const auto* stub = index_.registrations.find(name)) {
+      for (const auto& [file, each] : *stub) {
         // Extensions written for torch 1.x name the NPU so.
-        note_device(each.device == "XLA" ? Name("NPU") : each.device);
+        note_device(each.device == "XLA" ? "NPU"_name : each.device);
         if (each.device == "CUDA") add(file, each.function);
       }
     }
@@ -78,12 +78,12 @@ class Tracer {
 
   // A project may have several extensions, each with a `forward` of its own.
   std::vector<FileId> nearest_defining(FileId from, Name name) const {
-    const auto found = index_.defining.find(name);
-    if (found == index_.defining.end()) return {from};
+    const auto* found = index_.defining.find(name);
+    if (!found) return {from};
     const auto nearness = [&](FileId file) {
       return shared_length(project_.path(from), project_.path(file));
     };
-    std::vector<FileId> files = found->second;
+    std::vector<FileId> files = *found;
     std::size_t most = 0;
     for (const FileId file : files) most = std::max(most, nearness(file));
     std::erase_if(files, [&](FileId file) { return nearness(file) < most; });

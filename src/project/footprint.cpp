@@ -11,7 +11,7 @@ namespace {
 thread_local Recorder* innermost = nullptr;
 
 template <class T>
-std::vector<T> sorted(const std::unordered_set<T>& items) {
+std::vector<T> sorted(const FlatSet<T>& items) {
   std::vector<T> all(items.begin(), items.end());
   std::sort(all.begin(), all.end());
   return all;
@@ -40,9 +40,9 @@ void Recorder::note_word(WordHash word) {
 
 void Recorder::note(const Footprint& footprint) {
   Recorder* recorder = innermost;
-  if (!recorder || !recorder->included_.insert(&footprint).second) return;
-  recorder->files_.insert(footprint.files.begin(), footprint.files.end());
-  recorder->words_.insert(footprint.words.begin(), footprint.words.end());
+  if (!recorder || !recorder->included_.insert(&footprint)) return;
+  for (const FileId file : footprint.files) recorder->files_.insert(file);
+  for (const WordHash word : footprint.words) recorder->words_.insert(word);
 }
 
 Footprint Recorder::footprint() const { return {sorted(files_), sorted(words_)}; }

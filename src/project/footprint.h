@@ -1,8 +1,8 @@
 #pragma once
 
-#include <unordered_set>
 #include <vector>
 
+#include "base/flat_map.h"
 #include "base/lazy.h"
 #include "base/span.h"
 #include "project/word_index.h"
@@ -40,9 +40,9 @@ class Recorder {
  private:
   Recorder* outer_;
   FileId last_ = kNoFile;
-  std::unordered_set<FileId> files_;
-  std::unordered_set<WordHash> words_;
-  std::unordered_set<const Footprint*> included_;
+  FlatSet<FileId> files_;
+  FlatSet<WordHash> words_;
+  FlatSet<const Footprint*> included_;
 };
 
 // A Lazy value that knows what it was computed from, and passes that on to whoever uses it.

@@ -38,9 +38,9 @@ class Resolver {
     for (const Import& import : summary.imports) {
       if (import.bound == head || import.bound == "*") follow(file, import, dotted, depth);
     }
-    const auto binders = summary.binders.find(Name(dotted));
-    if (binders == summary.binders.end()) return;
-    for (const std::uint32_t index : binders->second) {
+    const auto* binders = summary.binders.find(Name(dotted));
+    if (!binders) return;
+    for (const std::uint32_t index : *binders) {
       const Node& statement = project_.tree(file).root[index];
       if (statement.is(Syntax::Assign)) resolve(file, dotted_text(statement.back()), depth + 1);
     }

@@ -79,13 +79,15 @@ std::optional<Module> find_module(const Project& project, FileId from, std::stri
   return in_group("installed", Name(top)) ? std::nullopt : bare_folder;
 }
 
-std::vector<FileId> imported_files(const Project& project, FileId file) {
-  std::set<FileId> found;
+Words imports_as_words(const Project& project, FileId file) {
+  std::set<WordHash> found;
   std::string last;
   std::optional<Module> module;
   scan_imports(project.text(file), [&](std::string_view dotted, std::string_view name) {
     if (std::exchange(last, dotted) != dotted) module = find_module(project, file, dotted);
+    if (name == "*" && !module) found.insert(kForeignStar);
     if (!module) return;
+    if (name == "*" && module->file != kNoFile) found.insert(kFirstStar + module->file);
     found.insert(module->file);
     if (const auto member = find_submodule(project, *module, name)) found.insert(member->file);
   });

@@ -14,8 +14,7 @@ std::optional<Module> find_module(const Project& project, FileId from, std::stri
 std::optional<Module> find_submodule(const Project& project, const Module& package,
                                      std::string_view name);
 
-// In order of their ids.
-std::vector<FileId> imported_files(const Project& project, FileId file);
+Words imports_as_words(const Project& project, FileId file);
 Module module_of(const Project& project, FileId file);
 
 }  // namespace npulint

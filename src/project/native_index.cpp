@@ -42,7 +42,7 @@ bool is_worth_scanning(const Inventory& inventory) {
   return !inventory.exports.empty() || any_of(inventory.includes, is_of_torch) ||
          any_of(inventory.functions, [](const NativeFunction& function) {
            return function.is_kernel || !function.libraries.empty() ||
-                  includes(function.references, Name("__global__"));
+                  includes(function.references, "__global__"_name);
          });
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "native/inventory.h"
@@ -12,8 +11,8 @@ class Project;
 
 // Where things are among the C++ and CUDA files, by their tokens alone.
 struct NativeIndex {
-  std::unordered_map<Name, std::vector<FileId>> defining;
-  std::unordered_map<Name, std::vector<std::pair<FileId, Registration>>> registrations;  // by stub
+  FlatMap<Name, std::vector<FileId>> defining;
+  FlatMap<Name, std::vector<std::pair<FileId, Registration>>> registrations;  // by stub
   std::vector<FileId> exporting;
 };
 

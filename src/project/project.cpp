@@ -16,9 +16,9 @@ Project::Project(std::vector<std::string> paths, Reader reader, std::string root
   std::sort(paths.begin(), paths.end());
   for (std::string& each : paths) {
     const std::string_view path = files_.emplace_back(std::move(each)).path;
-    by_path_.emplace(path, files_.size() - 1);
+    by_path_.insert(path, files_.size() - 1);
     if (is_native_path(path)) native_files_.push_back(files_.size() - 1);
-    for (auto folder = before_last(path, '/'); !folder.empty() && folders_.insert(folder).second;)
+    for (auto folder = before_last(path, '/'); !folder.empty() && folders_.insert(folder);)
       folder = before_last(folder, '/');
   }
 }
@@ -39,8 +39,12 @@ Change Project::reread(FileId file) {
   std::set_symmetric_difference(before.begin(), before.end(), after.begin(), after.end(),
                                 std::back_inserter(change.words));
   for (const WordHash word : change.words) index_.forget(word);
+  const auto star = std::lower_bound(change.words.begin(), change.words.end(), kFirstStar);
+  if (star != change.words.end() && *star < kFirstWord)
+    change.words.insert(std::lower_bound(star, change.words.end(), kAnyStar), kAnyStar);
   for (File& each : files_) {
     each.bases.forget_if_touched(change);
+    each.behind_stars.forget_if_touched(change);
     each.inventory.forget_if_touched(change);
   }
   native_index_.forget_if_touched(change);
@@ -62,7 +66,7 @@ const Words& Project::words(FileId file) const {
   return files_[file].words.get([&] {
     if (is_native(file)) return Words();
     const Recorder unrecorded;
-    Words all = imported_files(*this, file);
+    Words all = imports_as_words(*this, file);
     append(all, words_in(load(file)));
     return all;
   });
@@ -94,7 +98,7 @@ const Summary& Project::summary(FileId file) const {
 const std::optional<Module>& Project::module_named(FileId file, Name dotted) const {
   const std::vector<Import>& imports = summary(file).imports;
   const auto resolve_all = [&] {
-    std::unordered_map<Name, std::optional<Module>> all;
+    FlatMap<Name, std::optional<Module>> all;
     for (const Import& import : imports) {
       for (const Name name : {import.module, Name(before_first(import.module.text(), '.'))}) {
         if (!all.contains(name)) all[name] = find_module(*this, file, name.text());
@@ -104,13 +108,13 @@ const std::optional<Module>& Project::module_named(FileId file, Name dotted) con
   };
   static const std::optional<Module> none;
   const auto& modules = files_[file].modules.get(resolve_all);
-  const auto found = modules.find(dotted);
-  return found == modules.end() ? none : found->second;
+  const auto* found = modules.find(dotted);
+  return found ? *found : none;
 }
 
 FileId Project::find(std::string_view path) const {
-  const auto found = by_path_.find(path);
-  return found == by_path_.end() ? kNoFile : found->second;
+  const FileId* found = by_path_.find(path);
+  return found ? *found : kNoFile;
 }
 
 std::vector<FileId> Project::mentioning(std::string_view word) const {
@@ -125,7 +129,35 @@ bool Project::mentions(FileId file, std::string_view word) const {
 std::vector<FileId> Project::imports(FileId file) const {
   Recorder::note_file(file);
   const Words& all = words(file);
-  return {all.begin(), std::lower_bound(all.begin(), all.end(), kFirstWord)};
+  return {all.begin(), std::lower_bound(all.begin(), all.end(), kFirstStar)};
+}
+
+const std::vector<FileId>& Project::behind_stars(FileId file) const {
+  return files_[file].behind_stars.get([&] {
+    Recorder::note_word(kAnyStar);
+    FlatSet<FileId> reached;
+    reached.insert(file);
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      const Words& all = words(reached.begin()[next]);
+      for (auto star = std::lower_bound(all.begin(), all.end(), kFirstStar);
+           star != all.end() && *star < kAnyStar; ++star)
+        reached.insert(*star - kFirstStar);
+    }
+    return std::vector(reached.begin(), reached.end());
+  });
+}
+
+bool Project::may_export(FileId file, std::string_view name) const {
+  const WordHash word = hash_word(name);
+  Recorder::note_word(word);
+  return any_of(behind_stars(file), [&](FileId source) {
+    const Words& all = words(source);
+    if (!std::binary_search(all.begin(), all.end(), word) &&
+        !std::binary_search(all.begin(), all.end(), kForeignStar))
+      return false;
+    const auto listed = listed_exports(source);
+    return !listed || contains(*listed, name);
+  });
 }
 
 std::vector<FileId> Project::importers(FileId file) const { return holding(file); }

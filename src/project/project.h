@@ -5,8 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "base/lazy.h"
@@ -60,8 +58,9 @@ class Project {
 
   // Whether it asks if it is the main program.
   bool is_script(FileId file) const;
-  // The text between the brackets of its `__all__`, if that is one plain list.
-  std::optional<std::string_view> listed_exports(FileId file) const;
+  // Whether a star import of it may give the name. This is judged from the words, since parsing all
+  // that lies behind a large package's stars takes seconds.
+  bool may_export(FileId file, std::string_view name) const;
   const Tree& tree(FileId file) const;
   const Summary& summary(FileId file) const;
   std::string_view text(Place place) const {
@@ -104,21 +103,26 @@ class Project {
 
     Lazy<Tree> tree;
     Lazy<Summary> summary;
+    Tracked<std::vector<FileId>> behind_stars;
     Tracked<Inventory> inventory;
-    Lazy<std::unordered_map<Name, std::optional<Module>>> modules;
+    Lazy<FlatMap<Name, std::optional<Module>>> modules;
 
     Tracked<std::vector<std::vector<ProjectClass>>> bases;
   };
 
   const std::string& load(FileId file) const;
   std::vector<FileId> holding(WordHash word) const;
+  // The text between the brackets of its `__all__`, if that is one plain list.
+  std::optional<std::string_view> listed_exports(FileId file) const;
+  // The file, and those that it imports with a star, at any remove.
+  const std::vector<FileId>& behind_stars(FileId file) const;
 
   std::deque<File> files_;
   Reader reader_;
   Reader scanner_;
   std::string root_name_;
-  std::unordered_map<std::string_view, FileId> by_path_;
-  std::unordered_set<std::string_view> folders_;
+  FlatMap<std::string_view, FileId> by_path_;
+  FlatSet<std::string_view> folders_;
   WordIndex index_;
   std::vector<FileId> native_files_;
   Tracked<NativeIndex> native_index_;

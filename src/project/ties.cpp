@@ -32,9 +32,9 @@ std::string spelt_out(const Project& project, FileId file, const Node& callee) {
       return "torch" + (import.member.empty() ? "" : '.' + import.member.str()) +
              dotted.substr(head.text().size());
   }
-  const auto binders = summary.binders.find(head);
-  if (dotted.empty() || binders == summary.binders.end()) return dotted;
-  const Node& first = project.tree(file).root[binders->second.front()];
+  const auto* binders = summary.binders.find(head);
+  if (dotted.empty() || !binders) return dotted;
+  const Node& first = project.tree(file).root[binders->front()];
   const bool is_alias =
       first.is(Syntax::Assign) && first[0].name == head && first.back().is(Syntax::Attribute);
   return is_alias ? dotted_text(first.back()) + dotted.substr(head.text().size()) : dotted;

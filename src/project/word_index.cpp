@@ -23,7 +23,6 @@ Words words_in(std::string_view text) {
     const WordHash hash = hash_word(word);
     if (std::exchange(recent[hash % recent.size()], hash) != hash) words.push_back(hash);
   });
-  if (contains(text, kStarImport)) words.push_back(hash_word(kStarImport));
   std::sort(words.begin(), words.end());
   return {words.begin(), std::unique(words.begin(), words.end())};
 }

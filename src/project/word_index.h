@@ -14,12 +14,15 @@ namespace npulint {
 
 // A word is known by its hash. Two words may share one, which only makes a search find too much.
 using WordHash = std::uint32_t;
-// Those below this stand for an import of the file with that id.
-inline constexpr WordHash kFirstWord = 1U << 22U;
+// A file's id stands for an import of that file, and this plus its id for a star import of it.
+inline constexpr WordHash kFirstStar = 1U << 21U;
+inline constexpr WordHash kFirstWord = 2 * kFirstStar;
 WordHash hash_word(std::string_view word);
 
-// It counts as a word.
-inline constexpr std::string_view kStarImport = "import *";
+// A star import of something outside the project.
+inline constexpr WordHash kForeignStar = kFirstWord - 1;
+// No file has this word, but it counts as changed with any star import.
+inline constexpr WordHash kAnyStar = kFirstWord - 2;
 
 // The identifier-like words in a text's code, strings and comments: sorted, each once.
 using Words = std::vector<WordHash>;

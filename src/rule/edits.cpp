@@ -116,7 +116,7 @@ Edits narrow_to_float32(const Project& project, Place place) {
 }
 
 Edits import_torch(const Project& project, FileId file) {
-  if (project.summary(file).binders.contains(Name("torch"))) return {};
+  if (project.summary(file).binders.contains("torch"_name)) return {};
   return {add_after_imports(project, file, "import torch\n")};
 }
 

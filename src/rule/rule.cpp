@@ -9,26 +9,18 @@
 namespace npulint {
 namespace {
 
-struct Registry {
-  std::vector<std::string_view> names;
-  // Ordered by rule, so that findings do not depend on the order of linking.
-  std::array<std::vector<std::pair<std::string_view, std::function<void(Event, Context&)>>>,
-             std::variant_size_v<Event>>
-      checks;
-};
-
 bool is_about_pytorch(std::string_view rule) {
   return is_one_of(before_first(rule, '-'), {"op", "dtype", "amp", "device", "dist", "perf"});
 }
 
-Registry& registry() {
-  static Registry all;
+std::vector<std::string_view>& declared() {
+  static std::vector<std::string_view> all;
   return all;
 }
 
 }  // namespace
 
-const std::vector<std::string_view>& Rule::names() { return registry().names; }
+const std::vector<std::string_view>& Rule::names() { return declared(); }
 
 std::string_view Rule::page(std::string_view name) {
   std::string file(name.substr(name.find('-') + 1));
@@ -37,23 +29,19 @@ std::string_view Rule::page(std::string_view name) {
 }
 
 void Rule::dispatch(Event event, Context& cx) {
-  for (const auto& [name, check] : registry().checks[event.index()]) {
-    if (cx.now().mindspore && is_about_pytorch(name)) continue;
-    cx.begin(name);
-    check(event, cx);
-  }
+  const auto send = [&]<class E>(const E* happened) {
+    for (const auto& [name, check] : subscriptions<E>()) {
+      if (cx.now().mindspore && is_about_pytorch(name)) continue;
+      cx.begin(name);
+      check(*happened, cx);
+    }
+  };
+  std::visit(send, event);
 }
 
 void Rule::declare(std::string_view name) {
-  std::vector<std::string_view>& names = registry().names;
+  std::vector<std::string_view>& names = declared();
   names.insert(std::lower_bound(names.begin(), names.end(), name), name);
-}
-
-void Rule::subscribe(std::string_view name, std::size_t event, Check check) {
-  auto& checks = registry().checks[event];
-  const auto later = std::find_if(checks.begin(), checks.end(),
-                                  [&](const auto& each) { return each.first > name; });
-  checks.emplace(later, name, std::move(check));
 }
 
 }  // namespace npulint

@@ -16,9 +16,7 @@ class Rule {
   template <class... Events>
   explicit Rule(std::string_view name, void (*... checks)(const Events&, Context&)) {
     declare(name);
-    (subscribe(name, Event(static_cast<const Events*>(nullptr)).index(),
-               [checks](Event event, Context& cx) { checks(*std::get<const Events*>(event), cx); }),
-     ...);
+    (subscribe(name, checks), ...);
   }
 
   static constexpr std::array<std::string_view, 11> kFamilies = {
@@ -30,10 +28,28 @@ class Rule {
   static void dispatch(Event event, Context& cx);
 
  private:
-  using Check = std::function<void(Event, Context&)>;
+  template <class E>
+  struct Subscription {
+    std::string_view rule;
+    void (*check)(const E&, Context&);
+  };
+
+  // Ordered by rule, so that findings do not depend on the order of linking.
+  template <class E>
+  static std::vector<Subscription<E>>& subscriptions() {
+    static std::vector<Subscription<E>> all;
+    return all;
+  }
+
+  template <class E>
+  static void subscribe(std::string_view rule, void (*check)(const E&, Context&)) {
+    auto& all = subscriptions<E>();
+    all.insert(
+        std::find_if(all.begin(), all.end(), [&](const auto& each) { return each.rule > rule; }),
+        {rule, check});
+  }
 
   static void declare(std::string_view name);
-  static void subscribe(std::string_view name, std::size_t event, Check check);
 };
 
 }  // namespace npulint

@@ -21,8 +21,7 @@ std::string backward_of(const OperationApi& api) { return api.name.str() + ".bac
 std::vector<std::optional<std::int64_t>> per_axis(Context& cx, const OperationApi& api,
                                                   const Value& argument) {
   const auto axes = static_cast<std::size_t>(parse_integer(api.traits->value("axes")).value_or(0));
-  const std::vector<Value> given =
-      exact_items(cx.machine(), argument).value_or(std::vector{argument});
+  const Values given = exact_items(cx.machine(), argument).value_or(Values{argument});
   std::vector<std::optional<std::int64_t>> entries(axes);
   for (std::size_t axis = 0; axis < axes && (given.size() == 1 || given.size() == axes); ++axis) {
     entries[axis] = given[given.size() == 1 ? 0 : axis].integer();

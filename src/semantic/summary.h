@@ -3,7 +3,6 @@
 // What one file declares and mentions: all that other files need to know without interpreting it.
 
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "syntax/tree.h"
@@ -35,7 +34,7 @@ struct Summary {
   std::vector<ClassSummary> classes;
 
   // For each global, the top-level statements that bind or change it, by index.
-  std::unordered_map<Name, std::vector<std::uint32_t>> binders;
+  FlatMap<Name, std::vector<std::uint32_t>> binders;
   std::vector<std::uint32_t> star_imports;
   NameSet rebound;  // declared `global` in a function
   NameSet mutated;  // the receiver of `name[key] = ...`, `name.append(...)` or the like there

@@ -79,7 +79,8 @@ class Collector {
   void visit_string(const Node& node) {
     // Text with spaces is a sentence, and not a path to an attribute.
     if (at_.describes || contains(node.name.text(), " ")) return;
-    for_each_word(node.name.text(), [&](std::string_view word) { summary_.quoted.emplace(word); });
+    for_each_word(node.name.text(),
+                  [&](std::string_view word) { summary_.quoted.insert(Name(word)); });
   }
 
   void visit_attribute(const Node& node) {

@@ -47,7 +47,7 @@ Node function(const RawNode& raw) {
 
 Node lambda(const RawNode& raw) {
   const Node body = raw.make(Syntax::Block, {raw.make(Syntax::Return, {raw.field("body")})});
-  return raw.make(Syntax::Lambda, {{}, raw.field("parameters"), body}, Name("lambda"));
+  return raw.make(Syntax::Lambda, {{}, raw.field("parameters"), body}, "lambda"_name);
 }
 
 Node class_definition(const RawNode& raw) {

@@ -89,7 +89,7 @@ Node comparison(const RawNode& raw) {
     const Node& shared = operands[right - 1];
     const Node left = right == 1 || shared.count == 0 ? shared : raw.make(Syntax::Opaque, {});
     const Node link = raw.make(Syntax::Compare, {left, operands[right++]}, Name(part.type));
-    result = result ? raw.make(Syntax::Logical, {result, link}, Name("and")) : link;
+    result = result ? raw.make(Syntax::Logical, {result, link}, "and"_name) : link;
   }
   return result;
 }

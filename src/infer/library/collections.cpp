@@ -105,7 +105,7 @@ Value pop_entry(Machine& m, const Call& made) {
   const Value found = get(m, made);
   change(m, made, [&](Items& entries) {
     if (!made[0].is_constant()) return entries.loosen();
-    std::erase_if(entries.certain, [&](const Value& entry) {
+    entries.certain.erase_if([&](const Value& entry) {
       return entry.tuple() && entry.tuple()->fixed == 2 && entry.tuple()->items[0].same_as(made[0]);
     });
   });

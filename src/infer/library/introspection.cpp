@@ -89,8 +89,7 @@ Node node_at(const Call& made) { return {.kind = Syntax::Opaque, .span = made.si
 
 Tri has_attribute(Machine& m, const Value& owner, Name name) {
   if (owner.api() == "torch" && name == "npu") return Tri::Yes;
-  const Name member =
-      owner.is(Kind::Library) ? canonical_name(owner.api().str() + '.' + name.str()) : Name();
+  const Name member = owner.is(Kind::Library) ? canonical_name(dotted(owner.api(), name)) : Name();
   if (is_npu_name(member) && !name.empty() && lacks_npu_name(member, m.build)) return Tri::No;
   if (owner.tensor() && (name == "is_npu" || name == "is_cuda")) return Tri::Yes;
   const Object* object = owner.object();
@@ -142,7 +141,7 @@ Value make_super(Machine& m, const Call& made) {
   if (!owner || made.arguments.positional.size() == 1) return {};
   Object& proxy = m.heap.make(Sort::Super, made.site);
   proxy.parent = owner;
-  m.store(proxy, Name("self"), is_explicit ? made[1] : m.frame->self);
+  m.store(proxy, "self"_name, is_explicit ? made[1] : m.frame->self);
   return Value::of(&proxy);
 }
 
@@ -150,7 +149,7 @@ Value wrap_function(Machine& m, const Call& made) {
   const std::string_view name = after_last(made.api.text(), '.');
   Object& wrapper =
       make_library_object(m, name == "cached_property" ? "property" : name, made.site);
-  m.store(wrapper, Name("function"), made[0]);
+  m.store(wrapper, "function"_name, made[0]);
   return Value::of(&wrapper);
 }
 
@@ -164,7 +163,7 @@ const Models kModels{
     {"builtins.issubclass", is_subclass},
     {"torch.is_tensor",
      [](Machine& /*m*/, const Call& made) {
-       return Value::boolean(is_instance_of(made[0], Value::library(Name("torch.Tensor"))));
+       return Value::boolean(is_instance_of(made[0], Value::library("torch.Tensor"_name)));
      }},
     {"builtins.hasattr",
      [](Machine& m, const Call& made) {

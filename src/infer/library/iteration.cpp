@@ -74,17 +74,17 @@ Value zip(Machine& m, const Call& made) {
   }
   Items rows;
   for (std::size_t index = 0; index < shared; ++index) {
-    std::vector<Value> row;
+    Values row;
     for (const Items& source : sources) row.push_back(source.certain[index]);
-    rows.add(m.make.tuple(std::move(row)));
+    rows.add(m.make.tuple(row));
   }
-  std::vector<Value> rest;
+  Values rest;
   for (const Items& source : sources) {
-    const std::vector<Value> all = source.all();
+    const Values all = source.all();
     if (all.size() == shared) return tuple_like(m, rows, made);
     rest.push_back(join_all(m.make, std::span(all).subspan(shared)));
   }
-  if (!sources.empty()) rows.add_possible(m.make.tuple(std::move(rest)));
+  if (!sources.empty()) rows.add_possible(m.make.tuple(rest));
   return tuple_like(m, rows, made);
 }
 
@@ -130,7 +130,7 @@ Value chain(Machine& m, const Call& made) {
 Value repeat(Machine& m, const Call& made) {
   const auto count = made[1].integer();
   if (!count || *count < 0 || *count > kLongestRange) return m.make.tuple({{}, {made[0]}, true});
-  return m.make.tuple(std::vector<Value>(*count, made[0]));
+  return m.make.tuple(Values(*count, made[0]));
 }
 
 Value fold(Machine& m, const Call& made) {

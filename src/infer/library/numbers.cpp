@@ -65,7 +65,7 @@ Value extremum(Machine& m, const Call& made) {
 Value absolute(Machine& m, const Call& made) {
   const auto number = made[0].number();
   if (!number) return made[0].tensor() || made[0].array() ? made[0] : Value();
-  return *number < 0 ? apply_unary(m, Name("-"), made[0], kEmptyNode) : made[0];
+  return *number < 0 ? apply_unary(m, "-"_name, made[0], kEmptyNode) : made[0];
 }
 
 const Models kModels{

@@ -65,7 +65,7 @@ Tensor describe(Machine& m, const Value& data, DType floats, int depth) {
 
 Tensor describe_items(Machine& m, const Items& items, DType floats, int depth) {
   constexpr std::size_t kMostInspected = 32;
-  const std::vector<Value> all = items.all();
+  const Values all = items.all();
   if (all.empty()) return {.shape = items.open ? Shape() : Shape::of({0})};
   Tensor whole = describe(m, all[0], floats, depth + 1);
   for (const Value& item : std::span(all).subspan(1)) {
@@ -113,7 +113,7 @@ Shape shape_from(Machine& m, const Function& function, const Arguments& argument
   if (!function.position("sized") || arguments.more_positional) return {};
   const bool only_first = function.position("dtype").has_value();
   return shape_from_sizes(
-      m, m.make.tuple(only_first ? std::vector{arguments.get(0, "shape")} : arguments.positional));
+      m, m.make.tuple(only_first ? Values{arguments.get(0, "shape")} : arguments.positional));
 }
 
 Value call_function(Machine& m, std::string_view name, const Call& made) {
@@ -147,7 +147,7 @@ Value call_function(Machine& m, std::string_view name, const Call& made) {
 Value call_numpy(Machine& m, const Call& made) {
   const std::string_view name = made.api.text().substr(made.api.text().find('.') + 1);
   if (name == "random.default_rng" || name == "random.RandomState")
-    return Value::library(Name("numpy.random"));
+    return Value::library("numpy.random"_name);
   if (name == "full") {
     const Value asked = made.arguments.get(2, "dtype");
     const DType dtype =
@@ -158,7 +158,7 @@ Value call_numpy(Machine& m, const Call& made) {
 }
 
 Value mesh_grid(Machine& m, const Call& made) {
-  std::vector<Value> grids;
+  Values grids;
   for (const Value& axis : made.arguments.positional) {
     const Tensor data = describe(m, axis, DType::Float64, 0);
     grids.push_back(make_array(m, data.dtype, {}, data.dtype_origin));
@@ -189,7 +189,7 @@ Value array_attribute(Machine& m, const Value& array, Name name) {
   if (name == "T") return make_array(m, known.dtype, known.shape.blurred(), known.dtype_origin);
   if (name == "shape") return shape_value(m, known);
   if (name != "astype" && !find_function(name.text())) return {};
-  return m.make.method(array, Value::library(Name("Array." + name.str())));
+  return m.make.method(array, Value::library(dotted("Array"_name, name)));
 }
 
 Value array_arithmetic(Machine& m, Name op, const Value& left, const Value& right) {

@@ -48,9 +48,9 @@ void run_child(Machine& m, const Call& made, Place touched, const Value& target,
 
 Value make_process(Machine& m, const Call& made) {
   Object& process = make_parent(m, "Process", made);
-  m.store(process, Name("target"), made.arguments.get(1, "target"));
+  m.store(process, "target"_name, made.arguments.get(1, "target"));
   const Value given = made.arguments.get(3, "args");
-  m.store(process, Name("args"), given.is_absent() ? m.make.tuple(Items()) : given);
+  m.store(process, "args"_name, given.is_absent() ? m.make.tuple(Items()) : given);
   escape(m, made.arguments.get(1, "target"));
   return Value::of(&process);
 }

@@ -16,14 +16,14 @@
 namespace npulint {
 namespace {
 
-std::unordered_map<Name, Model>& registry() {
-  static std::unordered_map<Name, Model> models;
+FlatMap<Name, Model>& registry() {
+  static FlatMap<Name, Model> models;
   return models;
 }
 
 Model find_model(Name api) {
-  const auto found = registry().find(api);
-  return found == registry().end() ? nullptr : found->second;
+  const Model* found = registry().find(api);
+  return found ? *found : nullptr;
 }
 
 // `@wrapper` gives back what it wraps, and `@wrapper(options)` another such wrapper.
@@ -32,7 +32,7 @@ Value pass_through(const Call& made) {
   const bool is_wrapping = wrapped.object() || wrapped.is(Kind::Choice) || wrapped.method() ||
                            wrapped.is(Kind::Library) ||
                            (wrapped.is_opaque() && !wrapped.is(Kind::Unbound));
-  return is_wrapping ? wrapped : Value::library(Name("<identity>"));
+  return is_wrapping ? wrapped : Value::library("<identity>"_name);
 }
 
 Value dispatch(Machine& m, const Call& made) {
@@ -49,7 +49,7 @@ Value dispatch(Machine& m, const Call& made) {
   if (api.text().ends_with(".from_pretrained") || api == "transformers.pipeline")
     return load_pretrained(m, made);
   if (const auto result = apply_unmodelled(m, made)) return *result;
-  const Name family(std::string(before_first(api.text(), '.')) + ".*");
+  const Name family = dotted(Name(before_first(api.text(), '.')), "*"_name);
   if (const Model model = find_model(family)) return model(m, made);
   ++m.effects;
   if (in_group("harmless", api)) return {};
@@ -61,7 +61,7 @@ Value dispatch(Machine& m, const Call& made) {
 
 Models::Models(std::initializer_list<std::pair<std::string_view, Model>> models) {
   for (const auto& [names, model] : models) {
-    for (const std::string_view name : words(names)) registry().emplace(Name(name), model);
+    for (const std::string_view name : words(names)) registry().insert(Name(name), model);
   }
 }
 
@@ -88,20 +88,20 @@ bool is_library_method(Name api) {
 
 Value builtin_named(Name name) {
   if (name == "__file__" || name == "NotImplemented") return {};
-  return Value::library(Name("builtins." + name.str()));
+  return Value::library(dotted("builtins"_name, name));
 }
 
 Value library_attribute(Machine& m, Name api, Name name, const Node& node) {
   // An unknown name is taken for a builtin, and has no attributes that we know of.
   if (api.text().starts_with("builtins.") || api.text().size() > 120) return {};
   if (const LayerApi* layer = find_layer(api)) {
-    if (const Name own(api.str() + '.' + name.str()); has_model(own)) return Value::library(own);
+    if (const Name own = dotted(api, name); has_model(own)) return Value::library(own);
     const Value member = layer_member(*layer, name);
     return member.is(Kind::Unbound) ? Value() : member;
   }
   if (const auto helper = availability_helper(name)) return *helper;
-  if (api == "torch.Tensor") return Value::library(Name("Tensor." + name.str()));
-  const Name full = canonical_name(api.str() + '.' + name.str());
+  if (api == "torch.Tensor") return Value::library(dotted("Tensor"_name, name));
+  const Name full = canonical_name(dotted(api, name));
   if (!node.is(Syntax::Opaque) && api.text().starts_with("torch"))
     m.emit(LibraryName{m.site(node), full});
   if (const auto constant = torch_constant(full)) return constant->from(m.place(node));
@@ -114,7 +114,7 @@ Value library_attribute(Machine& m, Name api, Name name, const Node& node) {
 }
 
 Value star_import_from_library(Name module, Name name) {
-  const Name full = canonical_name(canonical_name(module.text()).str() + '.' + name.str());
+  const Name full = canonical_name(dotted(canonical_name(module), name));
   const bool is_known = find_layer(full) || find_operation(full) || has_model(full);
   return is_known ? Value::library(full) : Value::unbound();
 }

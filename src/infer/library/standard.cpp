@@ -18,7 +18,7 @@ Value make_partial(Machine& m, const Call& made) {
   Object& partial = make_library_object(m, "partial", made.site);
   m.store(partial, kFunction, made[0]);
   m.store(partial, kPositional,
-          m.make.tuple(std::vector(given.positional.begin() + 1, given.positional.end())));
+          m.make.tuple(Values(given.positional.begin() + 1, given.positional.end())));
   m.store(partial, kIncomplete, Value::boolean(given.more_keywords));
   for (const auto& [name, value] : given.keywords) m.store(partial, name, value);
   return Value::of(&partial);
@@ -35,8 +35,8 @@ Value call_partial(Machine& m, const Call& made) {
     const bool overridden =
         any_of(arguments.keywords, [&](const auto& given) { return given.first == cell.name; });
     if (!overridden && !cell.name.text().starts_with('<')) {
-      arguments.keywords.emplace_back(
-          cell.name, made.arguments.more_keywords ? Value() : m.load(partial, cell.name));
+      arguments.keywords.push_back(
+          {cell.name, made.arguments.more_keywords ? Value() : m.load(partial, cell.name)});
     }
   }
   return call(m, m.load(partial, kFunction), whole);
@@ -84,7 +84,7 @@ class Copier {
     twin.history = original.history;
     twin.history.registered = twin.history.registered && depth > 0;
     if (depth == 0) twin.site = original.layer ? original.site : site_;
-    for (const Cell& cell : std::vector(original.cells))
+    for (const Cell& cell : original.cells.copy())
       m_.store(twin, cell.name, copy(cell.value, depth + 1));
     return &twin;
   }
@@ -121,7 +121,7 @@ const Models kModels{
     {"functools.partial", make_partial},
     {"partial.__call__", call_partial},
     {"functools.wraps",
-     [](Machine& /*m*/, const Call& /*made*/) { return Value::library(Name("<identity>")); }},
+     [](Machine& /*m*/, const Call& /*made*/) { return Value::library("<identity>"_name); }},
     {"<identity>", returns_argument},
     {"dataclasses.field", field},
     {"copy.deepcopy copy.copy", deep_copy},

@@ -24,7 +24,7 @@ Value has_affix(Machine& m, const Call& made) {
   const bool is_device = made.receiver.is(Kind::Device);
   const Name text = is_device ? made.receiver.device().type : made.receiver.text();
   const bool at_start = made.api.text().ends_with("startswith");
-  const auto choices = made[0].tuple() ? exact_items(m, made[0]) : std::vector{made[0]};
+  const auto choices = made[0].tuple() ? exact_items(m, made[0]) : Values{made[0]};
   if (!choices || made.arguments.positional.size() != 1 || (is_device && text.empty())) return {};
   bool found = false;
   for (const Value& choice : *choices) {
@@ -46,7 +46,7 @@ Value lower(Machine& /*m*/, const Call& made) {
 
 // Only empty braces are filled in.
 Value format(Machine& /*m*/, const Call& made) {
-  std::vector<Value> pieces;
+  Values pieces;
   std::string_view rest = made.receiver.text().text();
   for (std::size_t next = 0; contains(rest, "{"); ++next) {
     const std::string_view before = before_first(rest, '{');
@@ -89,7 +89,7 @@ const Models kModels{
 
 }  // namespace
 
-Value concatenate(const std::vector<Value>& pieces) {
+Value concatenate(const Values& pieces) {
   std::string text;
   Value certainty;
   for (const Value& piece : pieces) {

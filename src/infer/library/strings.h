@@ -7,6 +7,6 @@
 namespace npulint {
 
 // The pieces as text, one after another. `npu:` and an unknown rest still name a device.
-Value concatenate(const std::vector<Value>& pieces);
+Value concatenate(const Values& pieces);
 
 }  // namespace npulint

@@ -21,7 +21,7 @@ const Models kModels{{"Cell.to_float", to_float}};
 
 std::optional<Value> cell_member(Machine& m, Object& cell, Name name) {
   if (!in_group("cell-member", name)) return std::nullopt;
-  const Name method = canonical_name("Cell." + name.str());
+  const Name method = canonical_name(dotted("Cell"_name, name));
   const bool is_followed = has_model(method) || method == "Module.apply";
   return is_followed ? m.make.method(Value::of(&cell), Value::library(method)) : Value();
 }
@@ -34,7 +34,7 @@ void give_bprop_tensors(Machine& m, const Object& type, Arguments& arguments) {
   const Scoped quietly(m.now.importing, true);
   const Value out =
       call_special(m, arguments.positional[0], type.forward().text(),
-                   {.arguments = {std::vector(inputs.begin(), inputs.end())}, .site = type.site})
+                   {.arguments = {Values(inputs.begin(), inputs.end())}, .site = type.site})
           .value_or(Value());
   if (!out.tensor() || !out.tensor()->is_certain()) return;
   for (Value& each : given.last(2)) each = m.make.tensor({.device = Device::assumed()});
@@ -43,15 +43,15 @@ void give_bprop_tensors(Machine& m, const Object& type, Arguments& arguments) {
 bool restate_for_operation(const LayerApi& layer, Bound& arguments) {
   const Value mode = arguments["pad_mode"];
   if (!mode.is(Kind::Unbound)) {
-    arguments.set(Name("groups"), arguments["group"]);
+    arguments.set("groups"_name, arguments["group"]);
     if (mode.text() == "same" && layer.operation->shape != "conv_transpose") {
       // It gives as many outputs as a kernel of 1 would.
-      arguments.set(Name("kernel_size"), Value::integer(1));
-      arguments.set(Name("ceil_mode"), Value::boolean(false));
+      arguments.set("kernel_size"_name, Value::integer(1));
+      arguments.set("ceil_mode"_name, Value::boolean(false));
     } else if (layer.operation->shape == "conv_transpose" ||
                (mode.text() != "valid" &&
                 !(mode.text() == "pad" && arguments["padding"].is(Kind::Int)))) {
-      arguments.set(Name("padding"), {});
+      arguments.set("padding"_name, {});
     }
   }
   const Value layout = arguments["data_format"];

@@ -102,7 +102,7 @@ Value unknown_function(Machine& m, const Call& made) {
   }
   if (before_last(made.api.text(), '.') == "mindspore.ops" &&
       in_group("mindspore-one-tensor", Name(plain)))
-    return name[0] <= 'Z' ? Value::library(Name("mindspore.<one-tensor>")) : computed(m, made);
+    return name[0] <= 'Z' ? Value::library("mindspore.<one-tensor>"_name) : computed(m, made);
   call_unknown(m, made);
   return derived_from(m, made.arguments.after(made.receiver).values(), true);
 }
@@ -120,7 +120,7 @@ const Models kModels{
      cast},
     {"mindspore.ops.Cast",
      [](Machine& /*m*/, const Call& /*made*/) {
-       return Value::library(Name("mindspore.ops.cast"));
+       return Value::library("mindspore.ops.cast"_name);
      }},
     {"mindspore.ops.relu mindspore.ops.relu6 mindspore.ops.gelu mindspore.ops.silu "
      "mindspore.ops.tanh "
@@ -139,7 +139,7 @@ const Models kModels{
 
 std::optional<Value> mindspore_tensor_attribute(Machine& m, const Value& owner, Name name) {
   if (in_group("mindspore-tensor-member", name)) return std::nullopt;
-  const Name method("mindspore.Tensor." + name.str());
+  const Name method = dotted("mindspore.Tensor"_name, name);
   if (owner.tensor() && has_model(method)) return m.make.method(owner, Value::library(method));
   if (!owner.tensor() && name == "astype") return std::nullopt;
   // A method's result lies where its receiver does, and the receiver stands for the method.

@@ -74,9 +74,8 @@ Value super_attribute(Machine& m, const Object& proxy, Name name, const Node& no
   return bind_member(m, member, self, Value::of(receiver->parent), node);
 }
 
-Value library_method(Machine& m, const Value& self, std::string_view type, Name name) {
-  return m.make.method(self,
-                       Value::library(Name(std::string(type).append(".").append(name.text()))));
+Value library_method(Machine& m, const Value& self, Name type, Name name) {
+  return m.make.method(self, Value::library(dotted(type, name)));
 }
 
 Value object_attribute(Machine& m, const Value& owner, Name name, const Node& node) {
@@ -86,10 +85,10 @@ Value object_attribute(Machine& m, const Value& owner, Name name, const Node& no
     case Sort::Class: return class_attribute(m, owner, name, node);
     case Sort::Instance: return instance_attribute(m, owner, name, node);
     case Sort::Super: return super_attribute(m, object, name, node);
-    case Sort::List: return library_method(m, owner, "list", name);
-    case Sort::Dict: return library_method(m, owner, "dict", name);
+    case Sort::List: return library_method(m, owner, "list"_name, name);
+    case Sort::Dict: return library_method(m, owner, "dict"_name, name);
     case Sort::Library: {
-      const Value method = library_method(m, owner, object.type.text(), name);
+      const Value method = library_method(m, owner, object.type, name);
       return has_model(method.method()->function.api()) ? method : Value();
     }
     default: return {};
@@ -106,7 +105,7 @@ Value dispatch(Machine& m, const Value& owner, Name name, const Node& node) {
     case Kind::Device: return device_attribute(m, owner, name);
     case Kind::DType: return dtype_attribute(owner, name);
     case Kind::Tuple: return field_of_result(owner, name);
-    case Kind::String: return library_method(m, owner, "str", name);
+    case Kind::String: return library_method(m, owner, "str"_name, name);
     case Kind::None:
       // A default of None stands for a part of the settings, known by how it is spelt.
       if (!owner.likely || dotted_text(node[0]).empty()) return {};
@@ -148,8 +147,8 @@ Value get_attribute(Machine& m, const Value& owner, Name name, const Node& node)
 Value unknown_attribute(Machine& m, Size owner, Name name) {
   const Value guess = guess_from_name(name);
   if (!guess.is(Kind::Unknown) || owner.is_any()) return guess;
-  const auto stores = m.clobbered.find(name);
-  const std::uint64_t version = stores == m.clobbered.end() ? 0 : stores->second;
+  const std::uint32_t* stores = m.clobbered.find(name);
+  const std::uint64_t version = stores ? *stores : 0;
   return Value::unknown(Size::symbolic(derive_symbol(owner.identity() + version, name.hash())));
 }
 

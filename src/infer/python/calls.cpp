@@ -16,7 +16,7 @@ void add_keywords(Machine& m, Arguments& arguments, const Value& mapping) {
   for (std::size_t index = 0; index < keys.certain.size(); ++index) {
     const Name key = keys.certain[index].text();
     if (key.empty()) arguments.more_keywords = true;
-    if (!key.empty()) arguments.keywords.emplace_back(key, values.certain[index]);
+    if (!key.empty()) arguments.keywords.push_back({key, values.certain[index]});
   }
   // What the defaults leave out of it, other settings may put in.
   const bool may_have_more = has_likely_length(mapping);
@@ -31,7 +31,7 @@ Arguments evaluate_arguments(Machine& m, const Node& node) {
   Items positional;
   for (const Node& argument : node.children(1)) {
     if (argument.is(Syntax::Keyword)) {
-      arguments.keywords.emplace_back(argument.name, m.make.named(evaluate(m, argument[0])));
+      arguments.keywords.push_back({argument.name, m.make.named(evaluate(m, argument[0]))});
     } else if (argument.is(Syntax::DoubleStarred)) {
       add_keywords(m, arguments, evaluate(m, argument[0]));
     } else if (argument.is(Syntax::Starred)) {
@@ -55,7 +55,7 @@ Value call_object(Machine& m, const Value& callee, const Call& made) {
   if (const auto result = call_special(m, callee, "__call__", made)) return *result;
   if (object.is_module()) return call_module(m, object, made);
   if (object.is(Sort::Library))
-    return call(m, get_attribute(m, callee, Name("__call__"), kEmptyNode), made);
+    return call(m, get_attribute(m, callee, "__call__"_name, kEmptyNode), made);
   escape(m, callee);
   return call_unknown(m, made);
 }
@@ -119,7 +119,7 @@ Value call(Machine& m, const Value& callee, const Call& made) {
 
 Value call_unknown(Machine& m, const Call& made) {
   ++m.effects;
-  const std::vector<Value> given = made.arguments.values();
+  const Values given = made.arguments.values();
   for (const Value& argument : given) escape(m, argument);
   return derived_from(m, given, m.frame->is_forward);
 }

@@ -16,12 +16,12 @@ void add_base(ClassInfo& info, const Value& base) {
   const Object* type = base.object();
   if (type && type->is(Sort::Class)) {
     for (const Value& ancestor : type->info->order) {
-      std::erase_if(info.order, [&](const Value& seen) { return seen.same_as(ancestor); });
+      info.order.erase_if([&](const Value& seen) { return seen.same_as(ancestor); });
       if (info.order.size() < kLongestOrder) info.order.push_back(ancestor);
     }
   } else if (!in_group("inert-base", base.api())) {
     const Value entry = base.is(Kind::Library) ? base : Value();
-    std::erase_if(info.order, [&](const Value& seen) { return seen.same_as(entry); });
+    info.order.erase_if([&](const Value& seen) { return seen.same_as(entry); });
     info.order.push_back(entry);
   }
 }
@@ -46,11 +46,11 @@ void classify(Machine& m, ClassInfo& info) {
     info.is_dataset = info.is_dataset || in_group("dataset-base", entry.api());
     info.has_unknown_base = info.has_unknown_base || !layer;
   }
-  const bool constructs = find_member(m, info, Name("construct")).object() != nullptr;
+  const bool constructs = find_member(m, info, "construct"_name).object() != nullptr;
   if (info.has_unknown_base && constructs && is_written_for_mindspore(m.project, m.frame->file))
     info.is_module = info.is_cell = true;
   // In a file that uses torch, an unknown base under a `forward` method is a module.
-  const Object* forward = find_member(m, info, Name("forward")).object();
+  const Object* forward = find_member(m, info, "forward"_name).object();
   if (info.has_unknown_base && forward && forward->is(Sort::Function)) {
     info.is_module = info.is_module ||
                      any_of(m.project.summary(m.frame->file).imports, [](const Import& import) {
@@ -65,7 +65,7 @@ void make_members(Machine& m, Object& type) {
               [](const Value& base) { return in_group("enum-base", base.api()); }))
     return;
   std::vector<Cell> constants;
-  for (const Cell& cell : std::vector(type.cells)) {
+  for (const Cell& cell : type.cells.copy()) {
     if (cell.value.object() || cell.name.text().starts_with('_')) continue;
     const auto twin = std::find_if(constants.begin(), constants.end(), [&](const Cell& earlier) {
       return cell.value.is_constant() && earlier.value.same_as(cell.value);
@@ -76,8 +76,8 @@ void make_members(Machine& m, Object& type) {
     }
     Object& member = m.heap.make(Sort::Instance, type.site);
     member.type = kEnumMember;
-    m.store(member, Name("name"), Value::string(cell.name));
-    m.store(member, Name("value"), cell.value);
+    m.store(member, "name"_name, Value::string(cell.name));
+    m.store(member, "value"_name, cell.value);
     m.store(type, cell.name, Value::of(&member));
     constants.push_back(cell);
   }
@@ -88,7 +88,8 @@ Value assign_fields(Machine& m, const Call& made) {
   if (!made.receiver.object()) return call_unknown(m, made);
   Object& instance = *made.receiver.object();
   std::vector<Name> fields;
-  for (auto entry = instance.info->order.rbegin(); entry != instance.info->order.rend(); ++entry) {
+  const std::span<const Value> order = instance.info->order;
+  for (auto entry = order.rbegin(); entry != order.rend(); ++entry) {
     if (!entry->object()) continue;
     for (const Node& statement : entry->object()->node->body()) {
       const bool is_shared = statement[1].name == "ClassVar" || statement[1][0].name == "ClassVar";
@@ -156,11 +157,11 @@ Value find_member(Machine& m, const ClassInfo& info, Name name, const Object* af
     if (entry.object()) {
       member = m.load(*entry.object(), name);
       if (member.is(Kind::Unbound) && name == "__init__" && entry.object()->info->writes_init)
-        member = Value::library(Name("Dataclass.__init__"));
+        member = Value::library("Dataclass.__init__"_name);
     } else if (const LayerApi* layer = find_layer(entry.api())) {
       member = layer_member(*layer, name);
     } else if (name == "__init__") {
-      member = Value::library(Name("Unknown.__init__"));
+      member = Value::library("Unknown.__init__"_name);
     }
     if (!member.is(Kind::Unbound)) return member;
   }
@@ -178,7 +179,7 @@ std::optional<Value> call_special(Machine& m, const Value& self, std::string_vie
 
 Value construct(Machine& m, Object& type, const Call& made) {
   ClassInfo& info = *type.info;
-  if (!find_member(m, info, Name("__new__")).is(Kind::Unbound) && m.now.entry->type != &type) {
+  if (!find_member(m, info, "__new__"_name).is(Kind::Unbound) && m.now.entry->type != &type) {
     m.coverage.lost.insert(type.definition());
     return call_unknown(m, made);
   }
@@ -195,7 +196,7 @@ Value construct(Machine& m, Object& type, const Call& made) {
   const Scoped in_python(m.now.compiled, false);
   if (info.is_module) begin_module(m, instance);
 
-  const Value init = find_member(m, info, Name("__init__"));
+  const Value init = find_member(m, info, "__init__"_name);
   if (!init.is(Kind::Unbound)) {
     const std::size_t lost = m.unfollowed;
     call(m, m.make.method(self, init), made);

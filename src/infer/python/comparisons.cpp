@@ -113,10 +113,9 @@ Truth are_identical(const Value& left, const Value& right) {
 // On the target, the device that a program works with is not CUDA's, whatever else it may be.
 bool is_asked_for_cuda(const Value& subject, const Value& cuda) {
   if (subject.text() == "hccl" && cuda.text() == "nccl") return true;
+  if (cuda.device().type != "cuda" && before_first(cuda.text().text(), ':') != "cuda") return false;
   const auto device = as_device(subject);
-  const auto asked = as_device(cuda);
-  return device && asked && asked->type == "cuda" && device->on_npu() && device->type != "cuda" &&
-         !subject.likely;
+  return device && device->on_npu() && device->type != "cuda" && !subject.likely;
 }
 
 Truth is_member(Machine& m, const Value& item, const Value& container) {

@@ -19,6 +19,7 @@ bool holds_items(const Object* object) {
 }
 
 Items given(Items items, const Value& source) {
+  if (!source.likely) return items;
   for (Value& item : items.certain) item = item.given(source);
   for (Value& item : items.possible) item = item.given(source);
   return items;
@@ -27,6 +28,15 @@ Items given(Items items, const Value& source) {
 Value part_of(const Value& entry, std::size_t part) {
   const Sequence* pair = entry.tuple();
   return pair && pair->fixed == 2 ? pair->items[part].given(entry) : Value();
+}
+
+// Large tables have strings for keys, and those are quick to compare.
+Tri has_key(const Value& entry, const Value& key) {
+  const Sequence* pair = entry.tuple();
+  const Value own = pair && pair->fixed == 2 ? pair->items[0] : Value();
+  const bool is_plain =
+      own.is(Kind::String) && key.is(Kind::String) && !own.optional && !key.optional;
+  return is_plain ? tri(own.same_as(key)) : are_equal(own.given(entry), key).value;
 }
 
 }  // namespace
@@ -59,7 +69,7 @@ Items items_of(Machine& m, const Value& value) {
   if (value.is(Kind::Shape)) return {{}, {Value::integer(Size())}, true};
   if (value.tensor()) return {{}, {tensor_element(m, value)}, true};
   if (value.is(Kind::Choice)) {
-    std::vector<Value> each;
+    Values each;
     for (const Value& option : value.alternatives())
       each.push_back(m.make.tuple(items_of(m, option)));
     return items_of(m, join_all(m.make, each));
@@ -82,7 +92,7 @@ Items column(const Items& entries, std::size_t part) {
   return parts;
 }
 
-std::optional<std::vector<Value>> exact_items(Machine& m, const Value& value) {
+std::optional<Values> exact_items(Machine& m, const Value& value) {
   if (!value.tuple() && !(value.object() && value.object()->is(Sort::List))) return std::nullopt;
   Items items = items_of(m, value);
   return items.open ? std::nullopt : std::optional(std::move(items.certain));
@@ -92,7 +102,7 @@ void put_entry(Machine& m, Items& entries, const Value& key, const Value& value)
   const Value entry = m.make.tuple({key, m.make.named(value)});
   bool may_replace = false;
   for (Value& existing : entries.certain) {
-    const Tri same = are_equal(part_of(existing, 0), key).value;
+    const Tri same = has_key(existing, key);
     if (same == Tri::Yes) {
       existing = entry;
       return;
@@ -117,14 +127,14 @@ void update_entries(Machine& m, Items& entries, const Items& more) {
 }
 
 Value find_entry(Machine& m, const Items& entries, const Value& key) {
-  std::vector<Value> candidates;
+  Values candidates;
   for (const Value& entry : entries.certain) {
-    const Truth same = are_equal(part_of(entry, 0), key);
-    if (same.value == Tri::Yes) return part_of(entry, 1).given(key);
-    if (same.value != Tri::No) candidates.push_back(part_of(entry, 1));
+    const Tri same = has_key(entry, key);
+    if (same == Tri::Yes) return part_of(entry, 1).given(key);
+    if (same != Tri::No) candidates.push_back(part_of(entry, 1));
   }
   for (const Value& entry : entries.possible) {
-    if (are_equal(part_of(entry, 0), key).value != Tri::No) candidates.push_back(part_of(entry, 1));
+    if (has_key(entry, key) != Tri::No) candidates.push_back(part_of(entry, 1));
   }
   if (candidates.empty()) return Value::unbound();
   Value found = join_all(m.make, candidates);

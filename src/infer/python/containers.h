@@ -22,7 +22,7 @@ Items entries_of(Machine& m, const Value& value);
 // One part of each entry: 0 for the keys, 1 for the values.
 Items column(const Items& entries, std::size_t part);
 // The items of a tuple or list of known length.
-std::optional<std::vector<Value>> exact_items(Machine& m, const Value& value);
+std::optional<Values> exact_items(Machine& m, const Value& value);
 
 void put_entry(Machine& m, Items& entries, const Value& key, const Value& value);
 void update_entries(Machine& m, Items& entries, const Items& more);

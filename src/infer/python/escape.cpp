@@ -1,5 +1,3 @@
-#include <unordered_set>
-
 #include "infer/python/containers.h"
 #include "infer/python/interpreter.h"
 #include "infer/torch/modules.h"
@@ -24,7 +22,7 @@ class Escaper {
  private:
   void visit(const Value& value) {
     if (const Sequence* tuple = value.tuple()) {
-      if (seen_.insert(tuple).second) append(pending_, tuple->items);
+      if (seen_.insert(tuple)) append(pending_, tuple->items);
     } else if (value.is(Kind::Choice)) {
       append(pending_, value.alternatives());
     } else if (const Method* method = value.method()) {
@@ -33,7 +31,7 @@ class Escaper {
       if (receiver && !receiver->is_module()) pending_.push_back(method->receiver);
     } else if (const Tensor* tensor = value.tensor()) {
       if (tensor->scaled != Tri::No) forget_gradients(m_);
-    } else if (value.object() && seen_.insert(value.object()).second) {
+    } else if (value.object() && seen_.insert(value.object())) {
       ++m_.steps;
       visit_object(*value.object());
     }
@@ -81,8 +79,8 @@ class Escaper {
   }
 
   Machine& m_;
-  std::vector<Value> pending_;
-  std::unordered_set<const void*> seen_;
+  Values pending_;
+  FlatSet<const void*> seen_;
 };
 
 }  // namespace

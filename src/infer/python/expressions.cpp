@@ -47,7 +47,7 @@ Value evaluate_slice(Machine& m, const Node& node) {
 }
 
 Value evaluate_format(Machine& m, const Node& node) {
-  std::vector<Value> pieces;
+  Values pieces;
   for (const Node& piece : node) pieces.push_back(evaluate(m, piece));
   return concatenate(pieces).from(m.place(node));
 }

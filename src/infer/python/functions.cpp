@@ -17,15 +17,14 @@ constexpr std::uint64_t kIdleSteps = 3'000;
 constexpr std::uint64_t kStepsOfHelper = 300;
 
 bool is_generator(Machine& m, const Node& function) {
-  const auto [known, is_new] = m.generators.try_emplace(&function, false);
-  bool& found = known->second;
-  if (is_new) {
+  return m.generators.get(&function, [&] {
+    bool found = false;
     walk(function.body(), [&](const Node& node) {
       found = found || node.is(Syntax::Yield);
       return !found && !node.is(Syntax::Function) && !node.is(Syntax::Lambda);
     });
-  }
-  return found;
+    return found;
+  });
 }
 
 bool is_recursing(const Machine& m, const Object& function, const Value& self) {
@@ -46,8 +45,8 @@ bool is_idle(const Machine& m, const Frame& frame) {
 }
 
 bool is_costly(const Machine& m, const Object& function) {
-  const auto spent = m.idle_steps.find(function.node);
-  return spent != m.idle_steps.end() && spent->second > kIdleSteps;
+  const std::uint64_t* spent = m.idle_steps.find(function.node);
+  return spent && *spent > kIdleSteps;
 }
 
 bool can_follow(const Machine& m, const Object& function, const Value& self) {

@@ -14,13 +14,13 @@ constexpr std::uint64_t kStepsPerStatement = 5'000;
 constexpr int kDeepestImport = 220;
 
 Object& scope_of(Machine& m, const Module& module) {
-  Object*& scope = m.modules[module.stem];
+  Object*& scope = m.modules[Name(module.stem)];
   if (scope) return *scope;
   m.heap.outside_time([&] {
     scope = &m.heap.make(Sort::Scope, {{module.file, {}}});
     scope->type = Name(module.stem);
     const bool is_main = module.file == m.checked && !module.stem.empty();
-    m.store(*scope, Name("__name__"), Value::string(is_main ? "__main__" : "<imported>"));
+    m.store(*scope, "__name__"_name, Value::string(is_main ? "__main__" : "<imported>"));
   });
   return *scope;
 }
@@ -38,7 +38,7 @@ void run_statement(Machine& m, Object& module, std::uint32_t index, Name wanted)
   const Node& statement = m.project.tree(file).root[index];
   const bool by_name = statement.is(Syntax::ImportFrom) || imports_for_type_checking(statement);
   if (!by_name) wanted = {};
-  if (m.nesting > kDeepestImport || !m.imported.emplace(file, index, wanted.hash()).second) return;
+  if (m.nesting > kDeepestImport || !m.imported.insert({&statement, wanted})) return;
   m.heap.outside_time([&] {
     Frame frame{.scope = &module,
                 .file = file,
@@ -76,19 +76,12 @@ Value import_top(Machine& m, std::string_view dotted, const Node& node) {
 }
 
 bool is_exported(Machine& m, Object& module, Name name) {
-  const Value listed = load_global(m, module, Name("__all__"));
+  const Value listed = load_global(m, module, "__all__"_name);
   const Object* list = listed.object();
   const Sequence* names = list ? (*list)[kItems].tuple() : listed.tuple();
   if (!names || names->open) return !name.text().starts_with('_');
   return any_of(names->items,
                 [&](const Value& each) { return !each.is(Kind::String) || each.text() == name; });
-}
-
-// Judged from the text, since parsing all that lies behind a large package's stars takes seconds.
-bool may_export(const Project& project, FileId file, Name name) {
-  const auto listed = project.listed_exports(file);
-  return listed ? contains(*listed, name.text())
-                : project.mentions(file, name.text()) || project.mentions(file, kStarImport);
 }
 
 Value through_star_imports(Machine& m, Object& module, Name name) {
@@ -103,7 +96,7 @@ Value through_star_imports(Machine& m, Object& module, Name name) {
     if (import.member != "*") continue;
     Value next = Value::unbound();
     if (const auto& source = m.project.module_named(file, import.module)) {
-      if (source->file != kNoFile && !may_export(m.project, source->file, name)) continue;
+      if (source->file != kNoFile && !m.project.may_export(source->file, name.text())) continue;
       Object& scope = scope_of(m, *source);
       next = load_global(m, scope, name);
       if (!next.is(Kind::Unbound) && !is_exported(m, scope, name)) continue;
@@ -141,14 +134,14 @@ Value load_global(Machine& m, Object& module, Name name) {
   const FileId file = module.site.place.file;
   if (file == kNoFile) return m.load(module, name);
   const Summary& summary = m.project.summary(file);
-  const auto binders = summary.binders.find(name);
-  if (file != m.checked && binders != summary.binders.end()) {
+  const auto* binders = summary.binders.find(name);
+  if (file != m.checked && binders) {
     // A statement sees only what stands above it.
     const std::uint32_t reader = m.frame->file == file ? m.frame->statement : UINT32_MAX;
-    for (const std::uint32_t index : binders->second) {
+    for (const std::uint32_t index : *binders) {
       if (index < reader) {
         run_statement(m, module, index, name);
-      } else if (index > reader && m.imported.contains({file, index, Name().hash()}) &&
+      } else if (index > reader && m.imported.contains({&m.project.tree(file).root[index], {}}) &&
                  module[name].is_constant()) {
         return {};
       }
@@ -156,21 +149,21 @@ Value load_global(Machine& m, Object& module, Name name) {
   }
   const Value value = m.load(module, name);
   if (!value.is(Kind::Unbound) || summary.star_imports.empty() ||
-      m.unexported.contains({file, name.hash()}))
+      m.unexported.contains({file, name}))
     return value;
   const Value found = through_star_imports(m, module, name);
-  if (found.is(Kind::Unbound) && m.searching.empty()) m.unexported.emplace(file, name.hash());
+  if (found.is(Kind::Unbound) && m.searching.empty()) m.unexported.insert({file, name});
   if (!found.is(Kind::Unbound)) m.heap.outside_time([&] { m.store(module, name, found); });
   return found;
 }
 
 Value module_attribute(Machine& m, Object& module, Name name) {
-  const auto submodule = find_submodule(m.project, module_of_scope(module), name.text());
   const Value value = load_global(m, module, name);
-  if (value.is(Kind::Unbound) || (submodule && value.is(Kind::Unknown))) {
-    return submodule ? Value::of(&scope_of(m, *submodule)) : guess_from_name(name);
+  if (value.is(Kind::Unbound) || value.is(Kind::Unknown)) {
+    if (const auto submodule = find_submodule(m.project, module_of_scope(module), name.text()))
+      return Value::of(&scope_of(m, *submodule));
   }
-  return as_seen_later(m, module, name, value);
+  return value.is(Kind::Unbound) ? guess_from_name(name) : as_seen_later(m, module, name, value);
 }
 
 void execute_import(Machine& m, const Node& node) {

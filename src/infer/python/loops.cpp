@@ -83,21 +83,21 @@ class Loop {
 };
 
 // Of the modules that one line built in a loop, the last stands for all. Returns whether any went.
-bool drop_earlier_twins(std::vector<Value>& items) {
+bool drop_earlier_twins(Values& items) {
   const auto module_in = [](const Value& item) {
     const Object* held =
         (item.tuple() && item.tuple()->fixed == 2 ? item.tuple()->items[1] : item).object();
     return held && held->is_module() && held->info ? held : nullptr;
   };
-  const std::vector<Value> all = items;
-  return std::erase_if(items, [&](const Value& item) {
-           const Object* module = module_in(item);
-           return module && any_of(all, [&](const Value& other) {
-                    const Object* twin = module_in(other);
-                    return twin && twin->info == module->info &&
-                           twin->site.place == module->site.place && twin->serial > module->serial;
-                  });
-         }) > 0;
+  const Values all = items;
+  return items.erase_if([&](const Value& item) {
+    const Object* module = module_in(item);
+    return module && any_of(all, [&](const Value& other) {
+             const Object* twin = module_in(other);
+             return twin && twin->info == module->info && twin->site.place == module->site.place &&
+                    twin->serial > module->serial;
+           });
+  }) > 0;
 }
 
 void run_over(Machine& m, Loop& loop, const Items& items, FunctionRef<void(const Value&)> body) {
@@ -105,8 +105,7 @@ void run_over(Machine& m, Loop& loop, const Items& items, FunctionRef<void(const
   for (; done < items.certain.size() && m.alive && loop.may_unroll(); ++done) {
     loop.iterate([&] { body(items.certain[done]); });
   }
-  std::vector<Value> rest(items.certain.begin() + static_cast<std::ptrdiff_t>(done),
-                          items.certain.end());
+  Values rest(items.certain.begin() + static_cast<std::ptrdiff_t>(done), items.certain.end());
   append(rest, items.possible);
   if (rest.empty()) return;
   const bool has_twins = drop_earlier_twins(rest);

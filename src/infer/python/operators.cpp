@@ -84,7 +84,7 @@ Value on_sequence(Machine& m, std::string_view op, const Value& left, const Valu
 
 // Only `%d` and `%s` are filled in.
 Value interpolate(std::string_view rest, std::span<const Value> given) {
-  std::vector<Value> pieces;
+  Values pieces;
   for (std::size_t next = 0; contains(rest, "%"); ++next) {
     pieces.push_back(Value::string(before_first(rest, '%')));
     rest.remove_prefix(rest.find('%'));
@@ -137,7 +137,7 @@ Value apply_unary(Machine& m, Name op, const Value& operand, const Node& node) {
   }
   if (operand.tensor()) return derived_from(m, {operand}, true);
   if (op == "+" || operand.array()) return operand;
-  return op == "-" ? apply_operator(m, Name("*"), Value::integer(-1), operand, node) : Value();
+  return op == "-" ? apply_operator(m, "*"_name, Value::integer(-1), operand, node) : Value();
 }
 
 }  // namespace npulint

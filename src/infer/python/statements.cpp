@@ -12,8 +12,8 @@ namespace {
 constexpr std::uint64_t kStepsPerStatement = 1'000;
 
 // What unpacking into `count` targets gives each, where the items themselves do not say.
-std::vector<Value> spread(Machine& m, const Value& value, const Items& items, std::size_t count) {
-  std::vector<Value> values;
+Values spread(Machine& m, const Value& value, const Items& items, std::size_t count) {
+  Values values;
   for (std::size_t index = 0; index < count; ++index) {
     if (const Tensor* tensor = value.shape_of()) {
       const auto axis = static_cast<std::int64_t>(index) - static_cast<std::int64_t>(count);
@@ -35,7 +35,7 @@ void unpack(Machine& m, const Node& targets, const Value& value) {
   const auto is_starred = [](const Node& target) { return target.is(Syntax::Starred); };
   const std::size_t star =
       std::find_if(targets.begin(), targets.end(), is_starred) - targets.begin();
-  std::vector<Value> values = items.certain;
+  Values values = items.certain;
   if (star == targets.count) {
     if (items.open || values.size() != targets.count)
       values = spread(m, value, items, targets.count);
@@ -70,7 +70,7 @@ void execute_augmented(Machine& m, const Node& node) {
   Object* object = left.object();
   if (object && node.name == "+" && !(*object)[kItems].is(Kind::Unbound)) {
     const Call extension{.arguments = {{right}}, .site = m.site(node)};
-    call(m, get_attribute(m, left, Name("extend"), node), extension);
+    call(m, get_attribute(m, left, "extend"_name, node), extension);
     return;
   }
   if (object || left.is(Kind::Choice)) escape(m, left);
@@ -223,7 +223,7 @@ void assign(Machine& m, const Node& target, const Value& value) {
     const Value owner = evaluate(m, target[0]);
     const Value index = evaluate(m, target[1]);
     if (owner.api() == "os.environ")
-      call(m, Value::library(Name("os.putenv")),
+      call(m, Value::library("os.putenv"_name),
            {.arguments = {{index, value}}, .site = m.site(target)});
     set_item(m, owner, index, value);
   } else if (target.is(Syntax::Tuple) || target.is(Syntax::List)) {

@@ -84,7 +84,7 @@ Value plain_item(Machine& m, const Value& owner, const Value& index, const Node&
     case Kind::Array: return index_array(m, owner, index);
     case Kind::Library:
       if (owner.api() == "os.environ")
-        return call(m, Value::library(Name("os.getenv")),
+        return call(m, Value::library("os.getenv"_name),
                     {.arguments = {{index}}, .site = m.site(node)});
       return owner.api().text().starts_with("typing.") ? owner : Value();
     case Kind::Tensor:
@@ -131,7 +131,7 @@ std::optional<std::vector<std::int64_t>> slice_indices(const Sequence& slice, st
 }
 
 Value get_item(Machine& m, const Value& owner, const Value& index, const Node& node) {
-  if (in_group("activation-table", node[0].name)) return Value::library(Name("<activation>"));
+  if (in_group("activation-table", node[0].name)) return Value::library("<activation>"_name);
   return plain_item(m, owner, index, node).given(owner).given(index);
 }
 

@@ -15,7 +15,7 @@ namespace {
 DType dtype_of_word(std::string_view word) {
   if (word == "byte") return DType::UInt8;
   if (word == "char") return DType::Int8;
-  return dtype_named(after_last(canonical_name("torch." + std::string(word)).text(), '.'));
+  return dtype_named(after_last(canonical_name(Name("torch." + std::string(word))).text(), '.'));
 }
 
 void imitate(Request& request, const Value& other) {
@@ -236,12 +236,12 @@ std::optional<LegacyType> legacy_tensor_type(Machine& m, Name api) {
   if (owner == "torch") return LegacyType{dtype, Device::host()};
   if (owner == "torch.npu") return LegacyType{dtype, Device::npu()};
   const bool replaced = dtype == DType::Float64 && m.under_shim();
-  return LegacyType{replaced ? DType::Float32 : dtype,
-                    arrival(m, {Name("cuda"), Location::Assumed}), replaced};
+  return LegacyType{replaced ? DType::Float32 : dtype, arrival(m, {"cuda"_name, Location::Assumed}),
+                    replaced};
 }
 
 Value call_legacy_type(Machine& m, const LegacyType& type, const Call& made) {
-  const std::vector<Value>& given = made.arguments.positional;
+  const Values& given = made.arguments.positional;
   const bool by_sizes = given.size() > 1 || made[0].is(Kind::Int);
   const bool is_sized = by_sizes && !made.arguments.more_positional;
   Tensor result{.device = type.device,

@@ -16,7 +16,7 @@ namespace {
 // A batch of the dataset is its one possible item.
 Value yielding(Machine& m, std::string_view type, const Value& batch, const Site& site) {
   Object& source = make_library_object(m, type, site);
-  m.store(source, Name("<batch>"), batch);
+  m.store(source, "<batch>"_name, batch);
   if (type == "DataLoader") set_contents(m, source, {{}, {batch}, true});
   return Value::of(&source);
 }

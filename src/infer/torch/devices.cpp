@@ -43,7 +43,7 @@ const Models kModels{
     {"torch.cuda.get_device_properties torch.npu.get_device_properties",
      [](Machine& m, const Call& made) {
        return made.api.text().starts_with("torch.npu") || m.under_shim()
-                  ? Value::library(Name("torch.<properties>"))
+                  ? Value::library("torch.<properties>"_name)
                   : Value();
      }},
     {"torch.cuda.device_count", count_cuda_cards},
@@ -71,7 +71,7 @@ std::optional<Device> device_argument(Machine& m, const Value& value) {
 
 Device arrival(Machine& m, Device device) {
   if (device.type != "cuda") return device;
-  return m.under_shim() ? Device{Name("npu"), Location::Npu, device.card}
+  return m.under_shim() ? Device{"npu"_name, Location::Npu, device.card}
                         : Device{{}, Location::Assumed};
 }
 
@@ -79,7 +79,7 @@ Value device_attribute(Machine& m, const Value& device, Name name) {
   const Name type = device.device().type;
   if (name == "type")
     return type.empty() ? Value::of(device.device()) : Value::string(type).from(device.origin);
-  return name == "startswith" ? m.make.method(device, Value::library(Name("Device.startswith")))
+  return name == "startswith" ? m.make.method(device, Value::library("Device.startswith"_name))
                               : Value();
 }
 
@@ -101,9 +101,9 @@ std::optional<Value> ask_availability(Machine& m, Name api) {
 
 std::optional<Value> availability_helper(Name name) {
   if (!name.text().ends_with("_available")) return std::nullopt;
-  if (in_group("npu-helper", name)) return Value::library(Name("<npu-helper>"));
-  if (in_group("cuda-helper", name)) return Value::library(Name("torch.cuda.is_available"));
-  if (in_group("other-helper", name)) return Value::library(Name("torch.xpu.is_available"));
+  if (in_group("npu-helper", name)) return Value::library("<npu-helper>"_name);
+  if (in_group("cuda-helper", name)) return Value::library("torch.cuda.is_available"_name);
+  if (in_group("other-helper", name)) return Value::library("torch.xpu.is_available"_name);
   return std::nullopt;
 }
 

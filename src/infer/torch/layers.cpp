@@ -20,7 +20,7 @@ const Name kScatters{"<scatters>"};
 
 // PyTorch keeps these settings as tuples, and a pool's stride defaults to its kernel.
 Value as_stored(Machine& m, const LayerApi& layer, Name name, const Bound& arguments) {
-  const Value value = arguments[name.text()];
+  const Value value = arguments[name];
   if (name == "stride" && value.is(Kind::None)) return arguments["kernel_size"].given(value);
   std::int64_t count = name == "normalized_shape" ? 1 : 0;
   if (layer.operation && layer.operation->shape.starts_with("conv") &&
@@ -28,14 +28,13 @@ Value as_stored(Machine& m, const LayerApi& layer, Name name, const Bound& argum
       is_one_of(name.text(), {"kernel_size", "stride", "padding", "dilation", "output_padding"})) {
     count = parse_integer(layer.operation->traits->value("axes")).value_or(0);
   }
-  return count > 0 && value.is(Kind::Int) ? m.make.tuple(std::vector(count, value)).given(value)
-                                          : value;
+  return count > 0 && value.is(Kind::Int) ? m.make.tuple(Values(count, value)).given(value) : value;
 }
 
 void fill_container(Machine& m, Object& module, std::string_view kind, const Call& made) {
   const Value first = made.arguments.get(0, kind == "wrapper" ? "module" : "modules");
   if (kind == "wrapper") {
-    m.store(module, Name("module"), first);
+    m.store(module, "module"_name, first);
     const bool scatters =
         module.layer->name == "DataParallel" || !made.arguments.get(1, "device_ids").is_absent();
     m.store(module, kScatters, Value::boolean(scatters));
@@ -103,7 +102,7 @@ void initialise(Machine& m, Object& module, const LayerApi& layer, const Call& m
   if (const Value given = arguments["weight"]; given.tensor() && !given.optional) {
     Tensor buffer = *given.tensor();
     buffer.moves_with_module = true;
-    m.store(module, Name("weight"), m.make.tensor(buffer).given(given));
+    m.store(module, "weight"_name, m.make.tensor(buffer).given(given));
   }
   const std::string_view decider = layer.traits->value("trainable");
   const Tri trainable =
@@ -136,7 +135,7 @@ Value run_sequence(Machine& m, Object& container, const Call& made) {
 
 // A parallel wrapper that knows its cards moves the inputs there.
 Value run_wrapped(Machine& m, Object& wrapper, Call made) {
-  const Value wrapped = m.load(wrapper, Name("module"));
+  const Value wrapped = m.load(wrapper, "module"_name);
   const auto scatter = [&](Value& argument) {
     if (!argument.tensor() || argument.tensor()->device.on_npu()) return;
     Tensor moved = *argument.tensor();
@@ -230,7 +229,7 @@ Value call_inherited(Machine& m, const Call& unbound) {
 Value checkpoint(Machine& m, const Call& made) {
   if (made.arguments.positional.empty()) return call_unknown(m, made);
   Call inner = with_receiver(made);
-  std::erase_if(inner.arguments.keywords, [](const auto& keyword) {
+  inner.arguments.keywords.erase_if([](const auto& keyword) {
     return is_one_of(keyword.first.text(), {"use_reentrant", "preserve_rng_state", "context_fn",
                                             "determinism_check", "debug"});
   });
@@ -243,7 +242,7 @@ Value embed_table(Machine& m, const Call& made) {
   const Tensor table = as_tensor(given);
   const Call sized{.arguments = {{Value::integer(table.shape[0]), Value::integer(table.shape[1])}},
                    .site = made.site};
-  const Value layer = construct_layer(m, *find_layer(Name("torch.nn.Embedding")), sized);
+  const Value layer = construct_layer(m, *find_layer("torch.nn.Embedding"_name), sized);
   Tensor weights = as_tensor((*layer.object())[kWeights]);
   weights.device = table.device;
   weights.dtype = table.dtype;
@@ -288,9 +287,9 @@ Value construct_layer(Machine& m, const LayerApi& layer, const Call& made) {
 }
 
 Value layer_member(const LayerApi& layer, Name name) {
-  if (name == "__init__") return Value::library(Name("Layer." + layer.path.str() + ".__init__"));
+  if (name == "__init__") return Value::library(dotted(dotted("Layer"_name, layer.path), name));
   return name == (layer.is_cell ? "construct" : "forward") && !layer.is_base()
-             ? Value::library(Name("Layer.forward"))
+             ? Value::library("Layer.forward"_name)
              : Value::unbound();
 }
 

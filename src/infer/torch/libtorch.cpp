@@ -40,7 +40,7 @@ class Program {
     });
     if (trains == code_.end()) return;
     for (const Value& pooled : pooled_)
-      call(m_, Value::library(Name("torch.autograd.backward")),
+      call(m_, Value::library("torch.autograd.backward"_name),
            {.arguments = {{pooled}}, .site = site(*trains)});
   }
 
@@ -88,7 +88,7 @@ class Program {
     for (std::size_t at = code_.closing(index + 1) + 1; code_[at].is(".") && code_[at + 2].is("(");
          at = code_.closing(at + 2) + 1) {
       for (const TokenRun argument : code_.arguments(at + 2))
-        made.arguments.keywords.emplace_back(Name(code_[at + 1].text), literal(m_, argument));
+        made.arguments.keywords.push_back({Name(code_[at + 1].text), literal(m_, argument)});
     }
     const Value input = m_.make.tensor({.device = Device::assumed(), .requires_grad = Tri::Yes});
     Value callee = Value::library(function);
@@ -103,7 +103,7 @@ class Program {
 
   Machine& m_;
   TokenRun code_;
-  std::vector<Value> pooled_;
+  Values pooled_;
 };
 
 }  // namespace

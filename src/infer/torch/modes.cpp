@@ -45,8 +45,8 @@ Value decorate(Machine& m, const Value& mode, const Value& function, const Site&
 Value make_autocast(Machine& m, const Call& made) {
   const bool is_generic = made.api == "torch.autocast";
   const Arguments& given = made.arguments;
-  Device device = made.api == "torch.npu.amp.autocast" ? Device::npu()
-                                                       : Device{Name("cuda"), Location::Assumed};
+  Device device =
+      made.api == "torch.npu.amp.autocast" ? Device::npu() : Device{"cuda"_name, Location::Assumed};
   if (is_generic)
     device = as_device(given.get(0, "device_type")).value_or(Device{{}, Location::Assumed});
   const Value enabled = switch_of(m, given.get(is_generic ? 2 : 0, "enabled"));

@@ -30,7 +30,7 @@ Value set_mode(Machine& m, Object& module, const Call& made) {
       made.api == "Module.eval" ? Value::boolean(false) : made.arguments.get(0, "mode");
   for (Object* part : submodules(module)) {
     part->history.tampered = true;
-    m.store(*part, Name("training"), asked.is(Kind::Unbound) ? Value::boolean(true) : asked);
+    m.store(*part, "training"_name, asked.is(Kind::Unbound) ? Value::boolean(true) : asked);
   }
   return made.receiver;
 }
@@ -44,7 +44,7 @@ Value require_gradients(Machine& m, Object& module, const Call& made) {
 
 // One tensor stands for them all.
 Value parameters(Machine& m, Object& module, const Call& made) {
-  std::vector<Value> all;
+  Values all;
   for (Object* part : submodules(module)) {
     part->history.tampered = true;
     if (is_trainable(*part) == Tri::Yes) all.push_back(m.load(*part, kWeights));
@@ -72,7 +72,10 @@ Value add_module(Machine& m, Object& module, const Call& made) {
   const Value name = made.arguments.get(0, "name");
   Value child = made.arguments.get(1, made.api == "Module.register_buffer" ? "tensor" : "module");
   if (made.api == "Module.register_parameter") child = made.arguments.get(1, "param");
-  if (made.api == "Module.register_buffer") add_once(module.history.buffers, name.text());
+  if (made.api == "Module.register_buffer") {
+    std::vector buffers(module.history.buffers.begin(), module.history.buffers.end());
+    if (add_once(buffers, name.text())) module.history.buffers = m.make.arena.keep_all(buffers);
+  }
   if (made.api == "Module.register_buffer" && !child.is(Kind::None)) {
     Tensor buffer = as_tensor(child);
     buffer.nature = Nature::Tensor;
@@ -136,7 +139,7 @@ const Models kModels{
 
 std::optional<Value> container_member(Machine& m, Object& module, Name name) {
   if (module[kItems].is(Kind::Unbound)) return std::nullopt;
-  const Name method((is_mapping(module) ? "dict." : "list.") + name.str());
+  const Name method = dotted(is_mapping(module) ? "dict"_name : "list"_name, name);
   if (has_model(method)) return m.make.method(Value::of(&module), Value::library(method));
   const Value found = is_mapping(module) ? find_entry(m, contents(m, module), Value::string(name))
                                          : Value::unbound();
@@ -183,7 +186,7 @@ Value module_member(Machine& m, Object& module, Name name, const Node& node) {
   if (const auto member = module.is_cell() ? cell_member(m, module, name) : std::nullopt)
     return *member;
   if (!module.is_cell() && name != "forward" && is_module_method(name))
-    return m.make.method(self, Value::library(Name("Module." + name.str())));
+    return m.make.method(self, Value::library(dotted("Module"_name, name)));
   if (const auto member = container_member(m, module, name)) return *member;
   const bool is_layer = module.layer && !module.layer->is_base();
   if (is_layer && (name == "weight" || name == "bias") && is_trainable(module) != Tri::No) {

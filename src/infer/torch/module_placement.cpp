@@ -35,8 +35,8 @@ void change_tensors(Machine& m, Object& module, Change change) {
 
 // A class that overrides `_apply` does so to move its plain tensors too.
 void forget_plain_tensors(Machine& m, Object& module) {
-  if (!module.info || find_member(m, *module.info, Name("_apply")).is(Kind::Unbound)) return;
-  for (const Cell& cell : std::vector(module.cells)) {
+  if (!module.info || find_member(m, *module.info, "_apply"_name).is(Kind::Unbound)) return;
+  for (const Cell& cell : module.cells.copy()) {
     const Tensor* tensor = cell.value.tensor();
     if (tensor && !tensor->moves_with_module && cell.name != kWeights)
       m.store(module, cell.name, {});
@@ -105,7 +105,7 @@ void forget_placement(Machine& m, Object& module) {
     if (tensor.requires_grad == Tri::Yes) tensor.requires_grad = Tri::Unknown;
     return tensor;
   });
-  if (module["training"].is_constant()) m.store(module, Name("training"), {});
+  if (module["training"].is_constant()) m.store(module, "training"_name, {});
 }
 
 void forget_weights(Machine& m, Object& module) {

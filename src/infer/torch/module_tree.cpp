@@ -1,7 +1,5 @@
 // Which modules hold which.
 
-#include <unordered_set>
-
 #include "infer/python/containers.h"
 #include "infer/python/interpreter.h"
 #include "infer/torch/layers.h"
@@ -64,7 +62,8 @@ void begin_module(Machine& m, Object& module) {
 
 std::vector<Object*> submodules(Object& module) {
   std::vector<Object*> all{&module};
-  std::unordered_set<const Object*> seen{&module};
+  FlatSet<const Object*> seen;
+  seen.insert(&module);
   for (std::size_t next = 0; next < all.size(); ++next) {
     std::vector<Object*> children;
     for (const Cell& cell : all[next]->cells) {
@@ -73,7 +72,7 @@ std::vector<Object*> submodules(Object& module) {
       if (is_registered) collect(cell.value, false, 0, children);
     }
     for (Object* child : children) {
-      if (seen.insert(child).second) all.push_back(child);
+      if (seen.insert(child)) all.push_back(child);
     }
   }
   return all;
@@ -128,7 +127,7 @@ Value slice_of_container(Machine& m, const Object& container, const Items& items
 }
 
 void escape_members(Machine& m, Object& object) {
-  for (const Cell& cell : std::vector(object.cells)) {
+  for (const Cell& cell : object.cells.copy()) {
     const Object* member = cell.value.object();
     if (!member || !member->is_module()) escape(m, cell.value);
   }

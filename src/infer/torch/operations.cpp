@@ -28,19 +28,19 @@ bool is_data(const OperationApi& api, Name parameter) {
          (parameter == "value" && api.shape == "attention");
 }
 
-std::vector<Value> operands_of(Machine& m, const OperationApi& api, const Bound& arguments,
-                               const Object* layer) {
-  std::vector<Value> operands;
+Values operands_of(Machine& m, const OperationApi& api, const Bound& arguments,
+                   const Object* layer) {
+  Values operands;
   for (const ApiParameter& parameter : *api.signature) {
     const bool is_layers_own =
         layer && api.shape != "loss" && (parameter.name == "weight" || parameter.name == "bias");
-    const Value value = arguments[parameter.name.text()];
+    const Value value = arguments[parameter.name];
     if (!is_data(api, parameter.name) || is_layers_own || value.is_absent()) continue;
     if (parameter.name != "tensors" && !(parameter.name == "hx" && value.tuple())) {
       operands.push_back(value);
       continue;
     }
-    std::vector<Value> items = items_of(m, value).all();
+    Values items = items_of(m, value).all();
     if (items.size() == 1 && (items[0].tuple() || items[0].object()))
       items = items_of(m, items[0]).all();
     append(operands, items);
@@ -50,7 +50,7 @@ std::vector<Value> operands_of(Machine& m, const OperationApi& api, const Bound&
 }
 
 // The operand that decides where the operation computes.
-Tensor leading_operand(const std::vector<Value>& operands) {
+Tensor leading_operand(const Values& operands) {
   const Tensor* on_npu = nullptr;
   const Tensor* on_host = nullptr;
   bool has_unknown = false;
@@ -69,7 +69,7 @@ Tensor leading_operand(const std::vector<Value>& operands) {
   return on_host && (!has_unknown || on_host->shape.known() > 0) ? *on_host : Tensor();
 }
 
-void place(Step& step, const std::vector<Value>& operands, Tensor& result) {
+void place(Step& step, const Values& operands, Tensor& result) {
   const Value asked = step.layer ? Value::unbound() : step["device"];
   const bool is_hidden = asked.is(Kind::Unknown) && asked.size().is_any();
   if (const auto device = device_argument(step.m, asked);
@@ -89,7 +89,7 @@ void place(Step& step, const std::vector<Value>& operands, Tensor& result) {
   }
 }
 
-void track_gradient(Step& step, const std::vector<Value>& operands, Tensor& result) {
+void track_gradient(Step& step, const Values& operands, Tensor& result) {
   Machine& m = step.m;
   result.requires_grad = Tri::No;
   if (step.api.traits->has("creates")) {
@@ -190,7 +190,7 @@ bool works_in_place(const OperationApi& api, const Bound& arguments) {
 // `F.max_pool2d_with_indices` and its kin.
 Value with_indices(Machine& m, const Call& made) {
   Arguments arguments = made.arguments;
-  arguments.keywords.emplace_back(Name("return_indices"), Value::boolean(true));
+  arguments.keywords.push_back({"return_indices"_name, Value::boolean(true)});
   return apply_named(m, made.api.text().substr(0, made.api.text().rfind("_with")), arguments,
                      made.site);
 }
@@ -211,7 +211,7 @@ const Models kModels{
 Value apply_operation(Machine& m, const OperationApi& api, const Bound& arguments, const Site& site,
                       const Object* layer) {
   if (layer || m.frame->is_forward) m.last_progress = m.steps;
-  const std::vector<Value> operands = operands_of(m, api, arguments, layer);
+  const Values operands = operands_of(m, api, arguments, layer);
   const auto first = std::find_if(operands.begin(), operands.end(),
                                   [](const Value& each) { return !each.is_number(); });
   const Value subject =

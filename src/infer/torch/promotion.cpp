@@ -23,7 +23,7 @@ Typed wider(const Typed& left, const Typed& right) {
 
 // PyTorch ranks operands: tensors with axes, then tensors without, then Python's numbers. A lower
 // rank counts only if it is of a higher category.
-Typed promoted(Machine& m, const std::vector<Value>& operands, bool unsure_have_axes) {
+Typed promoted(Machine& m, const Values& operands, bool unsure_have_axes) {
   std::array<std::optional<Typed>, 3> ranks;
   for (const Value& operand : operands) {
     const Tensor* tensor = operand.tensor();
@@ -50,7 +50,7 @@ Typed promoted(Machine& m, const std::vector<Value>& operands, bool unsure_have_
   return result.value_or(Typed());
 }
 
-Typed promote_operands(Machine& m, const std::vector<Value>& operands) {
+Typed promote_operands(Machine& m, const Values& operands) {
   // Nothing real is wider than float64, whatever the other operands are.
   const bool meets_complex = any_of(operands, [](const Value& each) {
     return each.tensor() && category(each.tensor()->dtype) == Category::Complex;
@@ -89,7 +89,7 @@ DType counterpart(DType dtype, bool to_complex) {
 }
 
 Typed of_bounds(const Step& step) {
-  std::vector<Value> bounds = items_of(step.m, step["bounds"]).all();
+  Values bounds = items_of(step.m, step["bounds"]).all();
   for (const std::string_view name : {"start", "end", "step"}) {
     if (!step[name].is_absent()) bounds.push_back(step[name]);
   }
@@ -99,13 +99,13 @@ Typed of_bounds(const Step& step) {
                                                                                  : DType::Unknown};
 }
 
-Typed of_weights(const std::vector<Value>& operands) {
+Typed of_weights(const Values& operands) {
   const Tensor* weights = operands.empty() ? nullptr : operands.back().tensor();
   return weights && is_floating(weights->dtype) ? Typed{weights->dtype, weights->dtype_origin}
                                                 : Typed();
 }
 
-Typed by_rule(const Step& step, const std::vector<Value>& operands) {
+Typed by_rule(const Step& step, const Values& operands) {
   Machine& m = step.m;
   const std::string_view rule = step.api.dtype;
   const Typed own{step.input.dtype, step.input.dtype_origin};
@@ -151,7 +151,7 @@ std::optional<Typed> dtype_argument(const Value& value, Place place) {
                value.origin ? value.origin : place};
 }
 
-Typed result_dtype(const Step& step, const std::vector<Value>& operands, Device device) {
+Typed result_dtype(const Step& step, const Values& operands, Device device) {
   const Value asked = step.layer ? Value::unbound() : step["dtype"];
   if (const auto typed = dtype_argument(asked, step.site.place)) return *typed;
   const Typed plain = by_rule(step, operands);

@@ -11,7 +11,7 @@ struct Typed {
 
 // The dtype of an operation's result, by its rule in operations.txt and the autocast in force.
 // `operands` are its data arguments: tensors, numbers and unknowns.
-Typed result_dtype(const Step& step, const std::vector<Value>& operands, Device device);
+Typed result_dtype(const Step& step, const Values& operands, Device device);
 
 // The dtype that a `dtype=` argument asks for, where Python's `float` is float64.
 std::optional<Typed> dtype_argument(const Value& value, Place place);

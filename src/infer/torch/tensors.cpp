@@ -120,7 +120,7 @@ std::optional<Value> property(Machine& m, const Value& owner, const Tensor& tens
                        m.site(node));
   }
   if (name == "requires_grad" || name == "grad_fn" || name.text().starts_with("is_")) {
-    return has_model(Name("Tensor." + name.str())) ? std::nullopt : std::optional(Value());
+    return has_model(dotted("Tensor"_name, name)) ? std::nullopt : std::optional(Value());
   }
   if (name == "grad" || name == "real" || name == "imag") {
     Value part = m.make.tensor(
@@ -146,7 +146,7 @@ Value tensor_attribute(Machine& m, const Value& owner, Name name, const Node& no
     return *own;
   const Tensor tensor = as_tensor(named);
   if (const auto value = property(m, named, tensor, name, node)) return *value;
-  const Name method("Tensor." + name.str());
+  const Name method = dotted("Tensor"_name, name);
   const bool is_known = find_operation(method) || has_model(method) ||
                         (tensor.in_batch && is_traced(public_name(method)));
   if (owner.tensor() ? is_known : in_group("tensor-method", name) || name == "size") {
@@ -154,9 +154,9 @@ Value tensor_attribute(Machine& m, const Value& owner, Name name, const Node& no
   }
   if (tensor.is_certain())
     return name.text().starts_with('_') ? Value() : m.make.method(named, Value::library(method));
-  if (name == "astype") return m.make.method(named, Value::library(Name("Array.astype")));
+  if (name == "astype") return m.make.method(named, Value::library("Array.astype"_name));
   if (name == "step" || name == "update" || name == "unscale_")
-    return m.make.method(named, Value::library(Name("Unknown." + name.str())));
+    return m.make.method(named, Value::library(dotted("Unknown"_name, name)));
   // A field of a batch or of a model's output lies where the whole does.
   const Value field = unknown_attribute(m, named.size(), name);
   return owner.tensor() && field.is(Kind::Unknown) && !tensor.recorded.empty()
@@ -206,7 +206,7 @@ void inherit_graph(Machine& m, Tensor& result, const Tensor& source) {
   if (!result.half_precision) result.half_precision = source.half_precision;
 }
 
-Value derived_from(Machine& m, const std::vector<Value>& values, bool keeps_device) {
+Value derived_from(Machine& m, const Values& values, bool keeps_device) {
   Tensor result{.nature = Nature::Anything};
   const auto add = [&](const Value& value) {
     const Tensor* source = value.tensor();

@@ -24,7 +24,7 @@ Value tensor_element(Machine& m, const Value& value);
 void inherit_graph(Machine& m, Tensor& result, const Tensor& source);
 
 // What unknown code may make of these values.
-Value derived_from(Machine& m, const std::vector<Value>& values, bool keeps_device);
+Value derived_from(Machine& m, const Values& values, bool keeps_device);
 
 // Counts a write into the value as an effect, unless it is a layer's fresh result.
 void note_write(Machine& m, const Value& target);

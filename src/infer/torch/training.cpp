@@ -147,7 +147,7 @@ Value advance(Machine& m, const Call& made) {
   const Value optimizer = made.arguments.get(0, "optimizer");
   if (scaler.enabled == Tri::No) {
     const Node node{.kind = Syntax::Opaque, .span = made.site.place.span};
-    return steps ? call(m, get_attribute(m, optimizer, Name("step"), node), {.site = made.site})
+    return steps ? call(m, get_attribute(m, optimizer, "step"_name, node), {.site = made.site})
                  : Value::none();
   }
   const auto cell = find_stage(scaler, optimizer);
@@ -233,7 +233,7 @@ Value initialise_apex(Machine& m, const Call& made) {
 
 Value prepare_apex_scaling(Machine& m, const Call& made) {
   Object& manager = make_library_object(m, "scale_loss", made.site);
-  m.store(manager, Name("loss"), made.arguments.get(0, "loss"));
+  m.store(manager, "loss"_name, made.arguments.get(0, "loss"));
   return Value::of(&manager);
 }
 

@@ -10,7 +10,7 @@ using Form = Outcome::Form;
 
 constexpr std::int64_t kMostPieces = 64;
 
-std::vector<Shape> shapes_of(const std::vector<Value>& values) {
+std::vector<Shape> shapes_of(const Values& values) {
   std::vector<Shape> shapes;
   for (const Value& value : values)
     shapes.push_back(value.tensor() ? value.tensor()->shape : Shape());

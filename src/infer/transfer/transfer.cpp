@@ -6,15 +6,15 @@
 namespace npulint {
 namespace {
 
-std::unordered_map<std::string_view, Transfer>& registry() {
-  static std::unordered_map<std::string_view, Transfer> transfers;
+FlatMap<std::string_view, Transfer>& registry() {
+  static FlatMap<std::string_view, Transfer> transfers;
   return transfers;
 }
 
 }  // namespace
 
 Transfers::Transfers(std::initializer_list<std::pair<std::string_view, Transfer>> transfers) {
-  registry().insert(transfers.begin(), transfers.end());
+  for (const auto& [name, transfer] : transfers) registry().insert(name, transfer);
 }
 
 Transfer find_transfer(std::string_view name) { return registry().at(name); }

@@ -8,7 +8,7 @@ namespace npulint {
 
 std::optional<Device> parse_device(std::string_view text) {
   constexpr std::size_t kLongestType = 4;
-  const std::string_view type = before_first(text, ':');
+  const std::string_view type = before_first(text.substr(0, kLongestType + 1), ':');
   if (type.size() > kLongestType) return std::nullopt;
   if (type == "cpu") return Device::host();
   const auto card = static_cast<std::int8_t>(parse_integer(after_last(text, ':')).value_or(-1));
@@ -29,13 +29,17 @@ std::optional<Device> as_device(const Value& value) {
 }
 
 bool has_device_word(std::string_view text) {
-  static const std::vector<std::string_view> device_words = members_of("device-word");
+  static const auto device_words = [] {
+    FlatSet<std::string_view> all;
+    for (const std::string_view word : members_of("device-word")) all.insert(word);
+    return all;
+  }();
   std::string word;
   for (std::size_t at = 0; at <= text.size(); ++at) {
     const char lower = at < text.size() ? static_cast<char>(text[at] | 0x20) : ' ';
     if (lower >= 'a' && lower <= 'z') {
       word += lower;
-    } else if (word.size() > 2 && includes(device_words, word)) {
+    } else if (word.size() > 2 && device_words.contains(word)) {
       return true;
     } else {
       word.clear();
@@ -45,6 +49,7 @@ bool has_device_word(std::string_view text) {
 }
 
 Value guess_from_name(Name name) {
+  if (!name.text().ends_with('e') && name != "dev") return {};
   const std::string_view last = after_last(name.text(), '_');
   if (last == "dtype") return Value::of(DType::Unknown);
   if (last != "device" && name != "dev") return {};

@@ -46,8 +46,8 @@ void Items::loosen() {
   for (const Value& item : std::exchange(certain, {})) add_possible(item);
 }
 
-std::vector<Value> Items::all() const {
-  std::vector<Value> items = certain;
+Values Items::all() const {
+  Values items = certain;
   append(items, possible);
   return items;
 }
@@ -58,9 +58,13 @@ Value Factory::tensor(Tensor tensor, Kind kind) {
 }
 
 Value Factory::tuple(const Items& items, Kind kind) {
-  const Sequence sequence{arena.keep_all(items.open ? items.all() : items.certain),
+  const Sequence sequence{items.open ? arena.keep_all(items.all()) : arena.keep_all(items.certain),
                           items.certain.size(), items.open};
   return Value::of(kind, arena.keep(sequence));
+}
+
+Value Factory::tuple(const Values& items) {
+  return Value::of(Kind::Tuple, arena.keep(Sequence{arena.keep_all(items), items.size()}));
 }
 
 Value Factory::method(const Value& receiver, const Value& function) {

@@ -9,8 +9,8 @@ namespace npulint {
 
 // A sequence being built or read. See Sequence.
 struct Items {
-  std::vector<Value> certain;
-  std::vector<Value> possible;
+  Values certain;
+  Values possible;
   bool open = false;
 
   static Items unknown() { return {{}, {Value()}, true}; }
@@ -21,7 +21,7 @@ struct Items {
   void extend(const Items& more);
   // Forgets the order and the number of the items.
   void loosen();
-  std::vector<Value> all() const;
+  Values all() const;
 };
 
 // Makes the values that need memory, and owns it.
@@ -29,7 +29,7 @@ class Factory {
  public:
   Value tensor(Tensor tensor, Kind kind = Kind::Tensor);
   Value tuple(const Items& items, Kind kind = Kind::Tuple);
-  Value tuple(std::vector<Value> items) { return tuple(Items{std::move(items)}); }
+  Value tuple(const Values& items);
   Value method(const Value& receiver, const Value& function);
 
   Symbol symbol() { return derive_symbol(++symbols_, 0); }

@@ -16,7 +16,7 @@ Snapshot::~Snapshot() {
 }
 
 Object& Heap::make(Sort sort, const Site& site) {
-  Object& object = objects_.emplace_back();
+  Object& object = *objects_.emplace_back(new (arena_.room_for<Object>(1)) Object);
   object.sort = sort;
   object.site = site;
   object.born = clock_;
@@ -25,14 +25,14 @@ Object& Heap::make(Sort sort, const Site& site) {
 }
 
 void Heap::write(Object& object, Name name, const Value& value) {
-  std::size_t index = 0;
-  while (index < object.cells.size() && object.cells[index].name != name) ++index;
-  if (index == object.cells.size()) object.cells.push_back({name, Value::unbound(), object.born});
+  const Cell* cell = object.cells.find(name);
+  const std::size_t index = cell ? cell - object.cells.begin() : object.cells.size();
+  if (!cell) object.cells.add({name, Value::unbound(), object.born}, arena_);
   set(object, index, value);
 }
 
 void Heap::set(Object& object, std::size_t index, const Value& value) {
-  Cell& cell = object.cells[index];
+  Cell& cell = object.cells.cells_[index];
   for (auto newest = snapshots_.rbegin(); newest != snapshots_.rend(); ++newest) {
     if ((*newest)->time_ <= cell.written) break;
     (*newest)->saved_.push_back({&object, index, cell.value});
@@ -64,8 +64,8 @@ void Heap::outside_time(FunctionRef<void()> load) {
     const Scoped logged(timeless_writes_, &writes);
     load();
   }
-  for (std::size_t index = first_new; index < objects_.size(); ++index) objects_[index].born = 0;
-  for (const auto& [object, index] : writes) object->cells[index].written = 0;
+  for (std::size_t index = first_new; index < objects_.size(); ++index) objects_[index]->born = 0;
+  for (const auto& [object, index] : writes) object->cells.cells_[index].written = 0;
 }
 
 }  // namespace npulint

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "base/function_ref.h"
@@ -26,14 +25,15 @@ class Heap {
   // Runs `load` as though before every snapshot, so that no branch undoes a lazy import.
   void outside_time(FunctionRef<void()> load);
 
-  std::deque<Object>& objects() { return objects_; }
+  const std::vector<Object*>& objects() const { return objects_; }
 
  private:
   friend class Snapshot;
 
   void set(Object& object, std::size_t index, const Value& value);
 
-  std::deque<Object> objects_;
+  Arena arena_;
+  std::vector<Object*> objects_;
   std::vector<Snapshot*> snapshots_;  // oldest first
   std::uint32_t clock_ = 0;
   std::vector<std::pair<Object*, std::size_t>>* timeless_writes_ = nullptr;
@@ -57,7 +57,7 @@ class Snapshot {
 
   Heap& heap_;
   std::uint32_t time_;
-  std::vector<Saved> saved_;
+  SmallVector<Saved, 8> saved_;
 };
 
 }  // namespace npulint

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "infer/value/cells.h"
 #include "infer/value/value.h"
 #include "knowledge/api.h"
 #include "syntax/tree.h"
@@ -35,7 +36,7 @@ enum class Sort : std::uint8_t {
 };
 
 struct ClassInfo {
-  std::vector<Value> order;  // method resolution order: project classes, library ones and unknowns
+  Values order;  // method resolution order: project classes, library ones and unknowns
   std::vector<Object*> methods;     // as written in its body, before any decorator
   const LayerApi* layer = nullptr;  // the first base from torch.nn
   bool is_module = false;
@@ -49,13 +50,6 @@ struct ClassInfo {
   bool has_unknown_base = false;
 };
 
-// A name and its value on the current path. Only the Heap writes it.
-struct Cell {
-  Name name;
-  Value value;
-  std::uint32_t written = 0;
-};
-
 // What has happened to an object on any path.
 struct History {
   bool escaped = false;     // handed to unknown code
@@ -65,10 +59,10 @@ struct History {
   bool tampered = false;    // its weights were read or replaced
   bool walked = false;      // reached by `modules()` or `apply`, which are not followed
   bool hooked = false;
-  bool in_float16 = false;    // a cell that casts its inputs
-  bool partly_built = false;  // some of its construction was not followed
-  bool stored = false;        // assigned to an attribute
-  std::vector<Name> buffers;  // the names that a module registered as such
+  bool in_float16 = false;        // a cell that casts its inputs
+  bool partly_built = false;      // some of its construction was not followed
+  bool stored = false;            // assigned to an attribute
+  std::span<const Name> buffers;  // the names that a module registered as such
 };
 
 struct Object {
@@ -76,7 +70,7 @@ struct Object {
   Site site;               // where it was made
   std::uint32_t born = 0;  // by the heap's clock
   std::uint32_t serial = 0;
-  std::vector<Cell> cells;
+  Cells cells;
   History history;
 
   const Node* node = nullptr;       // of a Function or Class
@@ -91,10 +85,8 @@ struct Object {
 
   // Unbound if there is no such cell.
   Value operator[](Name name) const {
-    for (const Cell& cell : cells) {
-      if (cell.name == name) return cell.value;
-    }
-    return Value::unbound();
+    const Cell* cell = cells.find(name);
+    return cell ? cell->value : Value::unbound();
   }
   Value operator[](std::string_view name) const { return (*this)[Name(name)]; }
 
@@ -103,11 +95,7 @@ struct Object {
   bool is_module() const { return sort == Sort::Instance && (layer || (info && info->is_module)); }
   bool is_cell() const { return info ? info->is_cell : layer && layer->is_cell; }
   // The method that a call of this module, or of this class's instances, runs.
-  Name forward() const {
-    static const Name of_cell("construct");
-    static const Name of_module("forward");
-    return is_cell() ? of_cell : of_module;
-  }
+  Name forward() const { return is_cell() ? "construct"_name : "forward"_name; }
   // The place of its name, by which files speak of a Function or Class.
   Place definition() const { return {site.place.file, node->name_span()}; }
 };

@@ -4,7 +4,7 @@ namespace npulint {
 namespace {
 
 // The finaliser of SplitMix64.
-std::uint64_t mix(std::uint64_t bits) {
+std::uint64_t scramble(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9ULL;
   bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBULL;
   return bits ^ (bits >> 31U);
@@ -25,20 +25,7 @@ std::int64_t floor_quotient(std::int64_t dividend, std::int64_t divisor) {
 }  // namespace
 
 Symbol derive_symbol(std::uint64_t from, std::uint64_t salt) {
-  return mix(mix(from + 0x9E3779B97F4A7C15ULL) + salt) | 1U;
-}
-
-Size::Size(std::int64_t factor, Symbol symbol, std::int64_t offset) {
-  if (symbol == 1 || factor == 0) {
-    offset += factor;
-    factor = 0;
-    symbol = 1;
-  }
-  const auto fits = [](std::int64_t number) { return -INT32_MAX <= number && number <= INT32_MAX; };
-  if (!fits(factor) || !fits(offset)) return;
-  symbol_ = symbol;
-  factor_ = static_cast<std::int32_t>(factor);
-  offset_ = static_cast<std::int32_t>(offset);
+  return scramble(scramble(from + 0x9E3779B97F4A7C15ULL) + salt) | 1U;
 }
 
 bool Size::differs(Size other) const {

@@ -56,4 +56,17 @@ class Size {
   std::int32_t offset_ = 0;
 };
 
+inline Size::Size(std::int64_t factor, Symbol symbol, std::int64_t offset) {
+  if (symbol == 1 || factor == 0) {
+    offset += factor;
+    factor = 0;
+    symbol = 1;
+  }
+  const auto fits = [](std::int64_t number) { return -INT32_MAX <= number && number <= INT32_MAX; };
+  if (!fits(factor) || !fits(offset)) return;
+  symbol_ = symbol;
+  factor_ = static_cast<std::int32_t>(factor);
+  offset_ = static_cast<std::int32_t>(offset);
+}
+
 }  // namespace npulint

@@ -36,9 +36,9 @@ struct Device {
   Location location = Location::Unknown;
   std::int8_t card = -1;  // its index, where the program spells it
 
-  static Device host() { return {Name("cpu"), Location::Host}; }
-  static Device npu() { return {Name("npu"), Location::Npu}; }
-  static Device assumed() { return {Name("npu"), Location::Assumed}; }
+  static Device host() { return {"cpu"_name, Location::Host}; }
+  static Device npu() { return {"npu"_name, Location::Npu}; }
+  static Device assumed() { return {"npu"_name, Location::Assumed}; }
 
   bool on_npu() const { return location >= Location::Assumed; }
   bool off_npu() const { return location == Location::Host || location == Location::Other; }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <optional>
 #include <span>
-#include <variant>
 
+#include "base/small_vector.h"
 #include "infer/value/tensor.h"
 
 namespace npulint {
@@ -48,13 +50,19 @@ class Value {
     return truth == Tri::Unknown ? Value() : boolean(truth == Tri::Yes);
   }
   static Value integer(Size size) { return {Kind::Int, size}; }
-  static Value real(std::optional<double> number) { return {Kind::Float, number}; }
+  static Value real(std::optional<double> number) {
+    return {Kind::Float, number.value_or(0) + 0.0, number.has_value()};
+  }
   static Value string(std::string_view text) { return string(Name(text)); }
   static Value string(Name text) { return {Kind::String, text}; }
   static Value library(Name api) { return {Kind::Library, api}; }
   static Value states(unsigned set) { return {Kind::States, Size(set)}; }
   static Value of(DType dtype) { return {Kind::DType, dtype}; }
-  static Value of(Device device) { return {Kind::Device, device}; }
+  static Value of(Device device) {
+    return {
+        Kind::Device, device.type,
+        (static_cast<unsigned>(device.location) << 8U) | static_cast<std::uint8_t>(device.card)};
+  }
   static Value of(Object* object) { return {Kind::Object, object}; }
   static Value of(const Method* method) { return {Kind::Method, method}; }
   static Value of(Kind kind, const Sequence* sequence) { return {kind, sequence}; }
@@ -74,10 +82,10 @@ class Value {
   std::optional<std::int64_t> integer() const;
   std::optional<double> number() const;
   Size size() const;
-  Name text() const { return is(Kind::String) ? std::get<Name>(payload_) : Name(); }
-  Name api() const { return is(Kind::Library) ? std::get<Name>(payload_) : Name(); }
-  DType dtype() const { return is(Kind::DType) ? std::get<DType>(payload_) : DType::Unknown; }
-  Device device() const { return is(Kind::Device) ? std::get<Device>(payload_) : Device(); }
+  Name text() const { return is(Kind::String) ? payload<Name>() : Name(); }
+  Name api() const { return is(Kind::Library) ? payload<Name>() : Name(); }
+  DType dtype() const { return is(Kind::DType) ? payload<DType>() : DType::Unknown; }
+  Device device() const;
   unsigned states() const;
   const Tensor* tensor() const { return pointer<const Tensor>(Kind::Tensor); }
   const Tensor* array() const { return pointer<const Tensor>(Kind::Array); }
@@ -91,7 +99,7 @@ class Value {
 
   // The same kind and payload, whatever the flags.
   bool same_as(const Value& other) const {
-    return kind_ == other.kind_ && payload_ == other.payload_;
+    return kind_ == other.kind_ && words_[0] == other.words_[0] && words_[1] == other.words_[1];
   }
 
   Value from(Place place) const;
@@ -99,27 +107,38 @@ class Value {
   Value given(const Value& source) const;
 
   Place origin;
-  bool likely = false;        // true of the default settings: good for a warning, not for an error
-  bool optional = false;      // it may be None or unbound instead
-  bool unusual = false;       // with the default settings it is None or unbound
-  bool lacking_cuda = false;  // a truth, None or count of 0 that CUDA would change
-  bool is_torch_device = false;  // and not a string that names one
-  bool handed_in = false;        // an argument of an entry point
+  bool likely : 1 = false;    // true of the default settings: good for a warning, not for an error
+  bool optional : 1 = false;  // it may be None or unbound instead
+  bool unusual : 1 = false;   // with the default settings it is None or unbound
+  bool lacking_cuda : 1 = false;     // a truth, None or count of 0 that CUDA would change
+  bool is_torch_device : 1 = false;  // and not a string that names one
+  bool handed_in : 1 = false;        // an argument of an entry point
 
  private:
-  using Payload = std::variant<Size, std::optional<double>, Name, DType, Device, const Tensor*,
-                               const Sequence*, Object*, const Method*>;
+  // The payload lies in two words, which are quick to copy and to compare. What it leaves is zero.
+  template <class Payload>
+  Value(Kind kind, Payload payload, std::uint64_t extra = 0) : kind_(kind), words_{0, extra} {
+    static_assert(sizeof payload <= sizeof words_);
+    std::memcpy(words_.data(), static_cast<const void*>(&payload), sizeof payload);
+  }
 
-  Value(Kind kind, Payload payload) : kind_(kind), payload_(payload) {}
+  template <class Payload>
+  Payload payload() const {
+    Payload copy;
+    std::memcpy(static_cast<void*>(&copy), words_.data(), sizeof copy);
+    return copy;
+  }
 
   template <class T>
   T* pointer(Kind kind) const {
-    return is(kind) ? std::get<T*>(payload_) : nullptr;
+    return is(kind) ? payload<T*>() : nullptr;
   }
 
   Kind kind_ = Kind::Unknown;
-  Payload payload_;
+  std::array<std::uint64_t, 2> words_{};
 };
+
+using Values = SmallVector<Value, 4>;
 
 // The first `fixed` items are there for certain. An open sequence goes on with any number of the
 // others, in any order.
@@ -148,18 +167,24 @@ inline std::optional<std::int64_t> Value::integer() const {
 }
 
 inline std::optional<double> Value::number() const {
-  if (is(Kind::Float)) return std::get<std::optional<double>>(payload_);
+  if (is(Kind::Float)) return words_[1] != 0 ? std::optional(payload<double>()) : std::nullopt;
   const auto whole = integer();
   return whole ? std::optional(static_cast<double>(*whole)) : std::nullopt;
 }
 
 inline Size Value::size() const {
-  if (is(Kind::Int) || is(Kind::Bool) || is(Kind::Unknown)) return std::get<Size>(payload_);
+  if (is(Kind::Int) || is(Kind::Bool) || is(Kind::Unknown)) return payload<Size>();
   return tensor() && !tensor()->is_certain() ? Size::symbolic(tensor()->identity) : Size();
 }
 
+inline Device Value::device() const {
+  if (!is(Kind::Device)) return {};
+  return {payload<Name>(), static_cast<Location>(words_[1] >> 8U),
+          static_cast<std::int8_t>(words_[1])};
+}
+
 inline unsigned Value::states() const {
-  return is(Kind::States) ? std::get<Size>(payload_).constant().value_or(0) : 0;
+  return is(Kind::States) ? payload<Size>().constant().value_or(0) : 0;
 }
 
 inline std::span<const Value> Value::alternatives() const {

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "base/arena.h"
+#include "infer/value/value.h"
+
+namespace npulint {
+
+// A name and its value on the current path.
+struct Cell {
+  Name name;
+  Value value;
+  std::uint32_t written = 0;
+};
+
+// An object's cells, in the order of their first writing. Only the Heap changes them.
+class Cells {
+ public:
+  const Cell* begin() const { return cells_; }
+  const Cell* end() const { return cells_ + size_; }
+  std::size_t size() const { return size_; }
+  const Cell& operator[](std::size_t index) const { return cells_[index]; }
+  // To go over while writing to the object.
+  std::vector<Cell> copy() const { return {begin(), end()}; }
+
+  const Cell* find(Name name) const {
+    const std::uint32_t number = size_ == 0 ? 0 : slot_of(name);
+    return number == 0 ? nullptr : &cells_[number - 1];
+  }
+
+ private:
+  friend class Heap;
+
+  // Behind the cells lies a hash table twice as long, of their indices plus one.
+  std::uint32_t* slots() const { return reinterpret_cast<std::uint32_t*>(cells_ + capacity_); }
+
+  std::uint32_t& slot_of(Name name) const {
+    for (std::size_t slot = name.hash() >> 32U;; ++slot) {
+      std::uint32_t& number = slots()[slot & ((2 * capacity_) - 1)];
+      if (number == 0 || cells_[number - 1].name == name) return number;
+    }
+  }
+
+  void add(const Cell& cell, Arena& arena);
+
+  Cell* cells_ = nullptr;
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = 0;  // a power of two
+};
+
+}  // namespace npulint

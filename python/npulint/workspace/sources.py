@@ -97,13 +97,19 @@ def wide_encoding(data: bytes) -> str | None:
     if data.find(b"\0", 0, first_line + 2 if first_line >= 0 else _SAMPLE) < 0:
         return None
     sample = data[:_SAMPLE]
-    if sample.count(b"\0") <= sample.count(b"\n"):
+    zeros = sample.count(b"\0")
+    if zeros <= sample.count(b"\n"):
         return None
-    texts = {each: sample.decode(each, "replace") for each in _WIDE_MARKS.values()}
-    # The last character may be cut short.
-    sound = [each for each, text in texts.items() if {"\0", "\ufffd"}.isdisjoint(text[:-1])]
-    in_ascii = {each: len(texts[each].encode("ascii", "ignore").strip(b"\0")) for each in sound}
-    return max(filter(in_ascii.get, sound), key=in_ascii.__getitem__, default=None)
+    for encoding in _WIDE_MARKS.values():
+        # The last character may be cut short.
+        text = sample.decode(encoding, "replace")[:-1]
+        if "\0" in text or "\ufffd" in text:
+            continue
+        # Nearly any bytes decode as UTF-16, so most of the zeros must belong to ASCII.
+        in_ascii = len(text.encode("ascii", "ignore"))
+        if in_ascii and ("32" in encoding or 2 * in_ascii >= zeros):
+            return encoding
+    return None
 
 
 def declared_encoding(data: bytes) -> str | None:

@@ -34,7 +34,7 @@ std::size_t edit_distance(std::string_view left, std::string_view right);
 template <std::size_t N>
 [[gnu::always_inline]] inline bool is_one_of(std::string_view text,
                                              const std::string_view (&choices)[N]) {
-#pragma GCC unroll 32
+#pragma GCC unroll 64
   for (const std::string_view choice : choices) {
     if (text.size() == choice.size() &&
         std::char_traits<char>::compare(text.data(), choice.data(), choice.size()) == 0)

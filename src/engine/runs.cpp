@@ -25,17 +25,12 @@ FileRun interpret(const Project& project, FileId file, const Options& options) {
     add_own_finding(run, "lint-skipped", Severity::Warning, {tree.skipped}, {file, {}});
     return run;
   }
-  bool is_cut = false;
   for (const SyntaxError& error :
-       std::span(tree.errors).first(std::min(tree.errors.size(), kMostSyntaxErrors))) {
-    const Place place{file, error.span};
-    if (!error.message.starts_with("skipped")) {
-      add_own_finding(run, "lint-syntax-error", Severity::Error, {error.message}, place);
-    } else if (!std::exchange(is_cut, true)) {
-      add_own_finding(run, "lint-skipped", Severity::Warning, {error.message}, place);
-    }
-  }
-
+       std::span(tree.errors).first(std::min(tree.errors.size(), kMostSyntaxErrors)))
+    add_own_finding(run, "lint-syntax-error", Severity::Error, {error.message}, {file, error.span});
+  if (tree.unchecked)
+    add_own_finding(run, "lint-skipped", Severity::Warning, {"skipped.too-deep"},
+                    {file, *tree.unchecked});
   if (is_template(project, file)) return run;
 
   Context* context = nullptr;

@@ -1,34 +1,58 @@
 #pragma once
 
-#include <tree_sitter/api.h>
-
-#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
+#include <vector>
+
+#include "syntax/shaping.h"
 
 namespace npulint {
 
-const TSLanguage* python_grammar();
+// Everything after lowering recurses over the tree, so its depth is bounded.
+inline constexpr int kDeepestTree = 250;
 
-class ParserMemory;
+// One node of tree-sitter's tree for a skeleton. Its descendants follow it.
+struct FormNode {
+  enum class Role : std::uint8_t { Plain, Body, TooDeep };
 
-// Recovering from a long run of garbage takes quadratic time.
-enum class OnError : std::uint8_t { Recover, GiveUp };
+  Span span;  // in the skeleton
+  std::uint32_t descendants = 0;
+  std::uint16_t symbol = 0;
+  std::uint8_t field = 0;
+  Role role = Role::Plain;  // a Body stands for the block that follows the line
+};
 
-// While one lives, all that tree-sitter allocates on its thread is its own, and goes with it.
-class RawTree {
+// The syntax of a skeleton: its statements, or its one clause or decorator.
+struct Form {
+  std::vector<FormNode> nodes;
+  std::optional<std::uint32_t> failure;  // where in the skeleton parsing fails
+};
+
+// What a FormNode's numbers stand for.
+struct Vocabulary {
+  std::vector<Shaper> symbols;
+  std::vector<std::string_view> fields;
+
+  const Shaper& operator[](std::string_view type) const;
+};
+
+const Vocabulary& vocabulary();
+
+// tree-sitter, for one line at a time. A thread may have one at once.
+class LineParser {
  public:
-  explicit RawTree(std::string_view text, OnError on_error = OnError::Recover);
-  RawTree(const RawTree&) = delete;
-  RawTree& operator=(const RawTree&) = delete;
-  ~RawTree();
+  LineParser();
+  LineParser(const LineParser&) = delete;
+  LineParser& operator=(const LineParser&) = delete;
+  ~LineParser();
 
-  bool has_given_up() const { return tree_ == nullptr; }
-  TSNode root() const { return ts_tree_root_node(tree_); }
+  // A `case` is known only by standing in a `match`.
+  Form parse(std::string_view skeleton, bool is_case);
 
  private:
-  std::unique_ptr<ParserMemory> memory_;
-  TSTree* tree_ = nullptr;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace npulint

@@ -8,6 +8,19 @@
 namespace npulint {
 namespace {
 
+// The line's skeleton with its names put back. It has neither strings nor comments.
+std::string with_names(std::string_view source, const Layout& layout, const LogicalLine& line) {
+  const std::string_view skeleton = layout.skeleton_of(line);
+  std::string text;
+  for (std::size_t at = 0; at < skeleton.size();) {
+    const std::string_view word = first_word(skeleton.substr(at));
+    const std::string_view token = skeleton.substr(at, std::max<std::size_t>(word.size(), 1));
+    text += word == "a" ? first_word(source.substr(layout.origins_of(line)[at].begin)) : token;
+    at += token.size();
+  }
+  return text;
+}
+
 void scan_statement(std::string_view text, ImportUse use) {
   const std::string_view keyword = first_word(text);
   if (keyword != "import" && keyword != "from") return;
@@ -49,8 +62,8 @@ void scan_imports(std::string_view source, ImportUse use) {
   // Most files have all of theirs at the top, and the last may go on to a bracket.
   const Layout layout = scan_layout(source.substr(0, source.find('\n', source.find(')', last))));
   for (const LogicalLine& line : layout.lines) {
-    const std::string_view text = layout.text_of(line);
-    if (!contains(text, "import") || text.find_first_of("'\"") < text.find("import")) continue;
+    if (!contains(layout.skeleton_of(line), "import")) continue;
+    const std::string text = with_names(source, layout, line);
     for (const std::string_view statement : split(text, ';'))
       scan_statement(trim(after_last(statement, ':')), use);
   }

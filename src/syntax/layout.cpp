@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/algorithm.h"
 #include "base/text.h"
@@ -14,10 +15,7 @@ bool has_lookalike(std::string_view word) {
   constexpr std::array<std::string_view, 18> kLookalikes = {
       "，", "。", "：", "；", "（", "）", "【",     "】",     "“",
       "”",  "‘",  "’",  "！", "＝", "、", "\u3000", "\u00A0", "\u200B"};
-  const bool is_ascii =
-      all_of(word, [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
-  return !is_ascii &&
-         any_of(kLookalikes, [&](std::string_view each) { return contains(word, each); });
+  return any_of(kLookalikes, [&](std::string_view each) { return contains(word, each); });
 }
 
 constexpr int kDeepestFormatString = 150;  // as in CPython
@@ -26,6 +24,37 @@ constexpr std::size_t kDeepestBrackets = 200;
 bool is_quote(char byte) { return byte == '"' || byte == '\''; }
 bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\f' || byte == '\r'; }
 
+bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+bool is_ascii(std::string_view word) {
+  unsigned char bits = 0;
+  for (const char byte : word) bits |= byte;
+  return bits < 0x80;
+}
+
+bool is_keyword(std::string_view word) {
+  return is_one_of(
+      word, {"False",  "None",   "True",    "_",        "__future__", "and",    "as",   "assert",
+             "async",  "await",  "break",   "class",    "continue",   "def",    "del",  "elif",
+             "else",   "except", "finally", "for",      "from",       "global", "if",   "import",
+             "in",     "is",     "lambda",  "nonlocal", "not",        "or",     "pass", "raise",
+             "return", "try",    "while",   "with",     "yield"});
+}
+
+bool is_string_prefix(std::string_view word) {
+  return word.size() <= 2 && word.find_first_not_of("rRbBuUfFtT") == std::string_view::npos;
+}
+
+// Whether the two would read differently without a space between them.
+bool would_merge(char left, char right) {
+  const auto is_wordy = [](char byte) { return is_word_byte(byte) || byte == '"'; };
+  const auto stands_alone = [](char byte) {
+    return byte == ',' || byte == '(' || byte == ')' || byte == '[' || byte == ']';
+  };
+  if (stands_alone(left) || stands_alone(right)) return false;
+  return is_wordy(left) == is_wordy(right) || left == '.' || right == '.';
+}
+
 char closer_of(char opener) {
   if (opener == '(') return ')';
   return opener == '[' ? ']' : '}';
@@ -33,7 +62,9 @@ char closer_of(char opener) {
 
 class Scanner {
  public:
-  explicit Scanner(std::string_view source) : source_(source) { layout_.text = source; }
+  explicit Scanner(std::string_view source) : source_(source) {
+    layout_.origins.reserve(source.size() / 4);
+  }
 
   Layout run() && {
     while (at_ < source_.size()) scan_line();
@@ -45,8 +76,31 @@ class Scanner {
     return at_ + ahead < source_.size() ? source_[at_ + ahead] : '\n';
   }
 
+  std::size_t end_of_line(std::size_t from) const {
+    return std::min(source_.find('\n', from), source_.size());
+  }
+
   void fail(std::uint32_t where, std::string_view message) {
-    if (line_.error.message.empty()) line_.error = {{where, where + 1}, message};
+    if (!line_.has_error()) line_.error = {{where, where + 1}, message};
+  }
+
+  // The line's skeleton so far.
+  std::string_view written() const {
+    return std::string_view(layout_.skeletons).substr(line_.skeleton.begin);
+  }
+
+  void write(char byte, std::uint32_t start) {
+    layout_.skeletons += byte;
+    layout_.origins.push_back({start, std::min<std::uint32_t>(at_, source_.size())});
+  }
+
+  // The stand-in for the token that runs from `start` to here.
+  void write_token(std::string_view text, std::uint32_t start) {
+    ++layout_.tokens;
+    const bool may_merge =
+        !written().empty() && (layout_.origins.back().end != start || text.back() == '"');
+    if (may_merge && would_merge(layout_.skeletons.back(), text[0])) write(' ', start);
+    for (const char byte : text) write(byte, start);
   }
 
   void scan_indentation() {
@@ -65,10 +119,12 @@ class Scanner {
     brackets_.clear();
     scan_indentation();
     line_.span = {at_, at_};
+    line_.skeleton.begin = layout_.skeletons.size();
     while (at_ < source_.size() && !ends_line()) scan_token();
     if (!brackets_.empty()) fail(brackets_.back(), "syntax.unclosed-bracket");
     ++at_;
     if (line_.span.size() == 0) return;
+    line_.skeleton.end = layout_.skeletons.size();
     line_.opens_block = source_[line_.span.end - 1] == ':';
     layout_.lines.push_back(line_);
   }
@@ -90,15 +146,12 @@ class Scanner {
     if (byte == '#') {
       scan_comment();
     } else if (byte == '\n' || is_blank(byte)) {
-      layout_.text[at_++] = ' ';
+      ++at_;
     } else if (byte == '\\' && (peek(1) == '\n' || (peek(1) == '\r' && peek(2) == '\n'))) {
-      const std::size_t end = std::min(source_.find('\n', at_), source_.size() - 1);
-      while (at_ <= end) layout_.text[at_++] = ' ';
+      at_ = std::min(end_of_line(at_) + 1, source_.size());
     } else {
       if (line_.span.size() == 0) line_.span.begin = at_;
-      ++layout_.tokens;
       const std::uint32_t start = at_;
-      if (has_lookalike(first_word(source_.substr(start)))) fail(start, "syntax.lookalike");
       if (!is_quote(byte) && !is_word_byte(byte)) {
         scan_punctuation();
       } else if (!scan_word_or_string(0)) {
@@ -110,8 +163,7 @@ class Scanner {
   }
 
   void scan_comment() {
-    const std::uint32_t start = at_;
-    while (peek() != '\n') layout_.text[at_++] = ' ';
+    const std::uint32_t start = std::exchange(at_, end_of_line(at_));
     layout_.comments.push_back({start, at_});
   }
 
@@ -128,69 +180,125 @@ class Scanner {
     } else if (byte == '`' || (byte == '<' && peek(1) == '>')) {
       fail(at_, "syntax.python2");
     }
-    ++at_;
+    write_token({&byte, 1}, at_++);
+  }
+
+  // Whether a word that can also be a name may start a statement of its own here.
+  bool is_soft_keyword(std::string_view word) const {
+    if (is_one_of(word, {"match", "case"})) return written().empty();
+    if (!is_one_of(word, {"type", "print", "exec"})) return false;
+    std::size_t ahead = 0;
+    while (is_blank(peek(ahead))) ++ahead;
+    return is_word_byte(peek(ahead)) || is_quote(peek(ahead));
+  }
+
+  std::string_view stand_in_for(std::string_view word) const {
+    if (is_digit(word[0]))
+      return all_of(word, [](char byte) { return is_digit(byte); }) ? "1" : word;
+    // The `e5` of `1.e5` is part of the number.
+    return is_keyword(word) || is_soft_keyword(word) || written().ends_with("1.") ? word : "a";
   }
 
   // Returns false for a string that does not end.
   bool scan_word_or_string(int depth) {
+    const std::uint32_t start = at_;
     const std::string_view word = first_word(source_.substr(at_));
     at_ += word.size();
-    if (!is_quote(peek())) return true;
-    const bool is_prefix = word.find_first_not_of("rRbBuUfFtT") == std::string_view::npos;
-    const bool formatted = is_prefix && word.find_first_of("fFtT") != std::string_view::npos;
-    const std::size_t quotes = peek(1) == peek() && peek(2) == peek() ? 3 : 1;
-    const std::string_view delimiter = source_.substr(at_, quotes);
-    at_ += quotes;
-    return scan_string(delimiter, formatted, depth);
+    if (is_quote(peek()) && is_string_prefix(word)) return scan_string(word, depth);
+    // The grammar knows which letters a name may have.
+    const bool is_plain = is_ascii(word);
+    if (!is_plain && depth == 0 && has_lookalike(word)) fail(start, "syntax.lookalike");
+    write_token(is_plain ? stand_in_for(word) : word, start);
+    return true;
   }
 
-  bool scan_string(std::string_view delimiter, bool formatted, int depth) {
-    while (at_ < source_.size()) {
-      const char byte = peek();
-      if (byte == delimiter[0] && source_.substr(at_).starts_with(delimiter)) {
-        at_ += delimiter.size();
-        return true;
-      }
-      if (byte == '\n' && delimiter.size() == 1) return false;
-      if (formatted && byte == '{' && peek(1) != '{') {
-        if (!scan_field(delimiter, depth + 1)) return false;
-      } else {
-        const bool escape = byte == '\\' && !(formatted && peek(1) == '{');
-        at_ += escape || (formatted && byte == '{') ? 2 : 1;
+  bool scan_string(std::string_view prefix, int depth) {
+    const bool is_formatted = prefix.find_first_of("fFtT") != std::string_view::npos;
+    const bool is_raw = prefix.find_first_of("rR") != std::string_view::npos;
+    const std::uint32_t start = at_ - prefix.size();
+    const std::string_view quotes =
+        source_.substr(at_, peek(1) == peek() && peek(2) == peek() ? 3 : 1);
+    at_ += quotes.size();
+    write_token(is_formatted ? "f\"" : "\"", start);
+    while (true) {
+      scan_text(quotes, is_formatted, is_raw);
+      if (at_ >= source_.size() || peek() == '\n') return false;
+      if (peek() != '{') break;
+      if (!scan_field(quotes, depth + 1)) return false;
+    }
+    at_ += quotes.size();
+    write('"', at_ - quotes.size());
+    return true;
+  }
+
+  // Up to the string's end or its next field. All that matters of it is whether it has escapes.
+  void scan_text(std::string_view quotes, bool is_formatted, bool is_raw) {
+    const std::uint32_t start = at_;
+    bool has_escape = false;
+    for (; at_ < source_.size(); ++at_) {
+      const char byte = source_[at_];
+      if (byte == '\\') {
+        has_escape = has_escape || !is_raw;
+        if (!is_raw && peek(1) == 'N' && peek(2) == '{')
+          at_ += 2;
+        else if (!is_formatted || (peek(1) != '{' && peek(1) != '}'))
+          ++at_;
+      } else if (is_formatted && (byte == '{' || byte == '}') && peek(1) == byte) {
+        has_escape = true;
+        ++at_;
+      } else if ((byte == quotes[0] && source_.substr(at_).starts_with(quotes)) ||
+                 (byte == '\n' && quotes.size() == 1) || (byte == '{' && is_formatted)) {
+        break;
       }
     }
-    return false;
+    if (has_escape) write('\\', start);
+    if (at_ > start) write('a', start);
   }
 
   // The braces of an f-string, which may hold strings with the same quotes, and a format.
-  bool scan_field(std::string_view delimiter, int depth) {
-    if (depth > kDeepestFormatString) return false;
-    const std::uint32_t start = at_++;
-    int open = 0;
-    bool in_format = false;
-    while (at_ < source_.size()) {
-      const char byte = peek();
-      if (byte == '}' && open == 0) {
-        ++at_;
+  bool scan_field(std::string_view quotes, int depth) {
+    const std::uint32_t start = at_;
+    if (depth <= kDeepestFormatString) {
+      write('{', at_++);
+      if (scan_expression(depth) && scan_format(quotes, depth)) {
+        write('}', at_++);
         return true;
       }
-      if (in_format && byte == '{') {
-        if (!scan_field(delimiter, depth + 1)) break;
-      } else if (!in_format && byte == '#') {
-        while (peek() != '\n') layout_.text[at_++] = ' ';
-      } else if (!in_format && (is_quote(byte) || is_word_byte(byte))) {
-        if (!scan_word_or_string(depth)) break;
-      } else if (in_format && byte == '\n' && delimiter.size() == 1) {
-        break;
-      } else {
-        if (!in_format && contains("([{", {&byte, 1})) ++open;
-        if (!in_format && contains(")]}", {&byte, 1})) --open;
-        in_format = in_format || (byte == ':' && open == 0);
+    }
+    at_ = end_of_line(start);
+    return false;
+  }
+
+  bool scan_expression(int depth) {
+    for (int open = 0; at_ < source_.size();) {
+      const char byte = peek();
+      if (open == 0 && (byte == '}' || byte == ':')) return true;
+      if (byte == '#') {
+        at_ = end_of_line(at_);
+      } else if (byte == '\n' || is_blank(byte) || (byte == '\\' && peek(1) == '\n')) {
         ++at_;
+      } else if (is_quote(byte) || is_word_byte(byte)) {
+        if (!scan_word_or_string(depth)) return false;
+      } else {
+        if (contains("([{", {&byte, 1})) ++open;
+        if (contains(")]}", {&byte, 1})) --open;
+        write_token({&byte, 1}, at_++);
       }
     }
-    at_ = std::min(source_.find('\n', start), source_.size());
     return false;
+  }
+
+  // Only the fields in it are kept.
+  bool scan_format(std::string_view quotes, int depth) {
+    if (peek() == ':') write(':', at_++);
+    while (at_ < source_.size() && peek() != '}') {
+      if (peek() == '\n' && quotes.size() == 1) return false;
+      if (peek() != '{')
+        ++at_;
+      else if (!scan_field(quotes, depth + 1))
+        return false;
+    }
+    return at_ < source_.size();
   }
 
   std::string_view source_;

@@ -11,23 +11,31 @@ namespace npulint {
 // One statement or clause header, which brackets or backslashes may spread over several lines.
 struct LogicalLine {
   Span span;                 // without indentation and comment
+  Span skeleton;             // its part of Layout::skeletons
   std::uint32_t indent = 0;  // with tab stops 8 apart
   std::uint32_t indent_characters = 0;
   bool opens_block = false;  // ends with a colon
   SyntaxError error;         // has no message when the line is sound
+
+  bool has_error() const { return !error.message.empty(); }
 };
 
-// What Python's tokenizer sees and tree-sitter's does not.
+// What Python's tokenizer sees.
+//
+// A line's skeleton keeps only what decides its syntax: `x = f(10, "relu")` is `a=a(1,"a")`. Most
+// lines of a project share theirs with another, so only a fraction has to be parsed.
 struct Layout {
-  // The source with comments, and line ends inside brackets, turned into spaces. Both can send
-  // tree-sitter astray or make it quadratic. Offsets are unchanged.
-  std::string text;
   std::vector<LogicalLine> lines;
+  std::string skeletons;
+  std::vector<Span> origins;  // what each byte of those stands for in the source
   std::vector<Span> comments;
   std::size_t tokens = 0;
 
-  std::string_view text_of(const LogicalLine& line) const {
-    return std::string_view(text).substr(line.span.begin, line.span.size());
+  std::string_view skeleton_of(const LogicalLine& line) const {
+    return std::string_view(skeletons).substr(line.skeleton.begin, line.skeleton.size());
+  }
+  std::span<const Span> origins_of(const LogicalLine& line) const {
+    return std::span(origins).subspan(line.skeleton.begin, line.skeleton.size());
   }
 };
 

@@ -1,133 +1,142 @@
 #include "syntax/lower.h"
 
-#include <algorithm>
-
 #include "base/text.h"
-#include "syntax/shaping.h"
+#include "syntax/structure.h"
 
 namespace npulint {
 namespace {
 
-// Everything after lowering recurses over the tree, so its depth is bounded here.
-constexpr int kDeepestTree = 250;
-
-struct Symbol {
-  Shaper shaper;
-  bool named = false;
-};
-
-struct Vocabulary {
-  std::vector<Symbol> symbols;
-  std::vector<std::string_view> fields{1};
-};
-
-Vocabulary read_vocabulary() {
-  const TSLanguage* grammar = python_grammar();
-  Vocabulary vocabulary;
-  for (std::uint32_t id = 0; id < ts_language_symbol_count(grammar); ++id) {
-    const bool named = ts_language_symbol_type(grammar, id) == TSSymbolTypeRegular;
-    const auto shape = named ? plain<Syntax::Opaque> : leaf<Syntax::Token>;
-    vocabulary.symbols.push_back({{ts_language_symbol_name(grammar, id), shape}, named});
-  }
-  for (const auto shapers :
-       {expression_shapers(), statement_shapers(), definition_shapers(), string_shapers()}) {
-    for (const Shaper& shaper : shapers) {
-      const TSSymbol id =
-          ts_language_symbol_for_name(grammar, shaper.type.data(), shaper.type.size(), true);
-      vocabulary.symbols[id].shaper = shaper;
-    }
-  }
-  for (std::uint32_t id = 1; id <= ts_language_field_count(grammar); ++id) {
-    vocabulary.fields.emplace_back(ts_language_field_name_for_id(grammar, id));
-  }
-  return vocabulary;
-}
-
 class Lowering {
  public:
-  Lowering(TSNode root, std::string_view source, std::span<const Span> masked, Tree& tree)
-      : cursor_(ts_tree_cursor_new(root)), source_(source), masked_(masked), tree_(tree) {}
-  Lowering(const Lowering&) = delete;
-  Lowering& operator=(const Lowering&) = delete;
-  ~Lowering() { ts_tree_cursor_delete(&cursor_); }
+  Lowering(std::string_view source, const Layout& layout, const Forms& forms, Tree& tree)
+      : source_(source), layout_(layout), lines_(layout.lines), forms_(forms), tree_(tree) {}
 
-  Node lower_current(int depth) {
-    const TSNode node = ts_tree_cursor_current_node(&cursor_);
-    const Span span{ts_node_start_byte(node), ts_node_end_byte(node)};
-    if (ts_node_is_error(node)) {
-      tree_.errors.push_back({span, "syntax.invalid"});
-      return damaged(span);
-    }
-    if (depth > kDeepestTree) {
-      tree_.errors.push_back({span, "skipped.too-deep"});
-      return damaged(span);
-    }
+  Node module() {
+    while (next_ < lines_.size()) add_statement(0);
+    return shape(block_, {0, static_cast<std::uint32_t>(source_.size())}, 0);
+  }
 
-    const Shaper& shaper = vocabulary_.symbols[ts_node_symbol(node)].shaper;
-    if (const Span* mask = mask_at(span); mask && shaper.type == "expression_statement") {
-      return damaged(*mask);
+ private:
+  // The lines that are indented further than the header.
+  Node block(const LogicalLine& header, int depth) {
+    const auto is_inside = [&] {
+      return next_ < lines_.size() && lines_[next_].indent > header.indent;
+    };
+    const std::size_t base = parts_.size();
+    const std::uint32_t begin = is_inside() ? lines_[next_].span.begin : end();
+    if (depth + 2 > kDeepestTree) {
+      while (is_inside()) ++next_;
+      parts_.push_back({too_deep({begin, end()})});
+    }
+    while (is_inside()) add_statement(depth + 1);
+    return shape(block_, {begin, end()}, base);
+  }
+
+  void add_statement(int depth) {
+    const std::size_t first = next_;
+    std::size_t last = first;
+    while (last + 1 < lines_.size() && is_decorator(lines_[last])) ++last;
+    if (lines_[last].has_error()) {
+      tree_.errors.push_back(lines_[last].error);
+      next_ = end_of_damage(layout_, last);
+      parts_.push_back({damaged({lines_[first].span.begin, end()})});
+      return;
     }
     const std::size_t base = parts_.size();
-    if (ts_tree_cursor_goto_first_child(&cursor_)) {
-      do {
-        lower_child(shaper.needs_tokens, depth);
-      } while (ts_tree_cursor_goto_next_sibling(&cursor_));
-      ts_tree_cursor_goto_parent(&cursor_);
+    while (next_ <= last) add_line(depth, true);
+    if (last > first)
+      parts_.push_back({shape(decorated_, {lines_[first].span.begin, end()}, base)});
+  }
+
+  // The next line's statements or clause, with the block that it opens. A head takes its clauses.
+  void add_line(int depth, bool is_head) {
+    const LogicalLine& line = lines_[next_];
+    const std::vector<FormNode>& nodes = forms_[next_++]->nodes;
+    for (std::size_t index = 0; index < nodes.size(); index += nodes[index].descendants + 1) {
+      const Shaper& shaper = vocabulary_.symbols[nodes[index].symbol];
+      const std::size_t base = parts_.size();
+      const std::size_t line_after = next_;
+      Span span = span_of(line, nodes[index]);
+      add_children(line, &nodes[index], depth + 1);
+      while (is_head && has_clause(line)) add_line(depth + 1, false);
+      if (next_ > line_after) span.end = end();
+      parts_.push_back({shape(shaper, span, base), is_head ? "" : "alternative", shaper.type});
     }
+  }
+
+  void add_children(const LogicalLine& line, const FormNode* parent, int depth) {
+    for (const FormNode* node = parent + 1; node <= parent + parent->descendants;
+         node += node->descendants + 1) {
+      const Shaper& shaper = vocabulary_.symbols[node->symbol];
+      const std::size_t base = parts_.size();
+      Node made;
+      if (node->role == FormNode::Role::Body) {
+        made = block(line, depth);
+      } else if (node->role == FormNode::Role::TooDeep || depth > kDeepestTree) {
+        made = too_deep(span_of(line, *node));
+      } else {
+        if (node->descendants > 0) add_children(line, node, depth + 1);
+        made = shape(shaper, span_of(line, *node), base);
+      }
+      parts_.push_back({made, vocabulary_.fields[node->field], shaper.type});
+    }
+  }
+
+  // Takes the parts from `base` on.
+  Node shape(const Shaper& shaper, Span span, std::size_t base) {
     const Node shaped = shaper.shape({span, std::span(parts_).subspan(base), source_, tree_});
     parts_.resize(base);
     return shaped;
   }
 
- private:
-  void lower_child(bool needs_tokens, int depth) {
-    const TSNode child = ts_tree_cursor_current_node(&cursor_);
-    std::string_view type;
-    if (!ts_node_is_error(child)) {
-      const Symbol& symbol = vocabulary_.symbols[ts_node_symbol(child)];
-      if (symbol.named ? ts_node_is_extra(child) : !needs_tokens) return;
-      type = symbol.shaper.type;
-    }
-    const std::string_view field = vocabulary_.fields[ts_tree_cursor_current_field_id(&cursor_)];
-    const Node lowered = lower_current(depth + 1);
-    parts_.push_back({lowered, field, type});
+  Span span_of(const LogicalLine& line, const FormNode& node) const {
+    const std::span<const Span> origins = layout_.origins_of(line);
+    return {origins[node.span.begin].begin,
+            origins[std::max(node.span.end, node.span.begin + 1) - 1].end};
   }
 
-  const Span* mask_at(Span span) const {
-    const auto found = std::lower_bound(masked_.begin(), masked_.end(), Span{span.begin, 0});
-    return found != masked_.end() && found->begin == span.begin ? &*found : nullptr;
+  // That of the last line taken.
+  std::uint32_t end() const { return lines_[next_ - 1].span.end; }
+
+  bool is_decorator(const LogicalLine& line) const {
+    return !line.has_error() && layout_.skeleton_of(line).starts_with('@');
+  }
+
+  bool has_clause(const LogicalLine& head) const {
+    return next_ < lines_.size() && lines_[next_].indent == head.indent &&
+           !lines_[next_].has_error() && is_clause(first_word(layout_.skeleton_of(lines_[next_])));
+  }
+
+  Node too_deep(Span span) {
+    tree_.leave_unchecked(span);
+    return damaged(span);
   }
 
   Node damaged(Span span) {
     const RawNode raw{span, {}, source_, tree_};
-    std::vector<Node> words;
+    Nodes words;
     for_each_word(raw.text(), [&](std::string_view word) {
       words.push_back({.kind = Syntax::Identifier, .span = span, .name = Name(word)});
     });
     return raw.make(Syntax::Damaged, words);
   }
 
-  static const Vocabulary& vocabulary() {
-    static const Vocabulary shared = read_vocabulary();
-    return shared;
-  }
-
   const Vocabulary& vocabulary_ = vocabulary();
-  TSTreeCursor cursor_;
+  const Shaper& block_ = vocabulary_["block"];
+  const Shaper& decorated_ = vocabulary_["decorated_definition"];
   std::string_view source_;
-  std::span<const Span> masked_;
+  const Layout& layout_;
+  const std::vector<LogicalLine>& lines_;
+  const Forms& forms_;
   Tree& tree_;
+  std::size_t next_ = 0;  // the first line not yet taken
   std::vector<Part> parts_;
 };
 
 }  // namespace
 
-void lower(const RawTree& raw, std::string_view source, std::span<const Span> masked, Tree& tree) {
-  tree.root = Lowering(raw.root(), source, masked, tree).lower_current(0);
-  if (!tree.root.is(Syntax::Block)) {
-    const RawNode whole{tree.root.span, {}, source, tree};
-    tree.root = whole.make(Syntax::Block, {tree.root});
-  }
+void lower(std::string_view source, const Layout& layout, const Forms& forms, Tree& tree) {
+  tree.root = Lowering(source, layout, forms, tree).module();
 }
 
 }  // namespace npulint

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
-#include "syntax/grammar.h"
-#include "syntax/tree.h"
+#include "syntax/forms.h"
 
 namespace npulint {
 
-// Builds `tree.root` from tree-sitter's tree in one walk. The placeholder that starts each
-// `masked` span becomes a Damaged statement.
-void lower(const RawTree& raw, std::string_view source, std::span<const Span> masked, Tree& tree);
+// Builds `tree.root` from the lines' forms, by their indentation. A line with an error becomes a
+// Damaged statement, together with the block and clauses that hang on it.
+void lower(std::string_view source, const Layout& layout, const Forms& forms, Tree& tree);
 
 }  // namespace npulint

@@ -22,7 +22,7 @@ Node detailed_parameter(const RawNode& raw) {
 }
 
 Node parameters(const RawNode& raw) {
-  std::vector<Node> all;
+  Nodes all;
   bool by_keyword = false;
   for (const Part& part : raw.parts) {
     if (part.type == "positional_separator") {
@@ -57,7 +57,7 @@ Node class_definition(const RawNode& raw) {
 }
 
 Node decorated(const RawNode& raw) {
-  std::vector<Node> decorators = raw.nodes();
+  Nodes decorators = raw.nodes();
   const Node inner = decorators.back();
   decorators.pop_back();
   if (!inner.is(Syntax::Function) && !inner.is(Syntax::Class)) return inner;
@@ -76,7 +76,7 @@ Node aliased(const RawNode& raw) {
 }
 
 Node import_from(const RawNode& raw) {
-  const std::vector<Node> parts = raw.nodes();
+  const Nodes parts = raw.nodes();
   return raw.make(Syntax::ImportFrom, std::span(parts).subspan(1), parts[0].name);
 }
 

@@ -6,8 +6,7 @@ namespace npulint {
 namespace {
 
 // The grammar binds the star of `[*a.f()]` to `a`; Python binds it to the whole expression.
-Node with_star_outside(const RawNode& raw, Syntax kind, std::vector<Node> children,
-                       Name name = {}) {
+Node with_star_outside(const RawNode& raw, Syntax kind, Nodes children, Name name = {}) {
   if (!children[0].is(Syntax::Starred)) return raw.make(kind, children, name);
   children[0] = children[0][0];
   Node inner = raw.make(kind, children, name);
@@ -25,7 +24,7 @@ Node subscript(const RawNode& raw) {
 }
 
 Node slice(const RawNode& raw) {
-  std::vector<Node> bounds(3);
+  Nodes bounds(3);
   std::size_t index = 0;
   for (const Part& part : raw.parts) {
     if (part.node.is(Syntax::Token)) {
@@ -51,7 +50,7 @@ Node arguments(const RawNode& raw) {
 }
 
 Node call(const RawNode& raw) {
-  std::vector<Node> children{raw.field("function")};
+  Nodes children{raw.field("function")};
   const Node given = raw.field("arguments");
   if (given.is(Syntax::Block)) {
     append(children, given);
@@ -66,7 +65,7 @@ Node keyword(const RawNode& raw) {
 }
 
 Node unary(const RawNode& raw) {
-  // Recovery respells as a plus the stars that the grammar rejects.
+  // The stars that the grammar rejects are respelled as a plus.
   const Syntax kind = raw.text().starts_with('*') ? Syntax::Starred : Syntax::Unary;
   return raw.make(kind, {raw.field("argument")}, raw.field("operator").name);
 }
@@ -80,7 +79,7 @@ Node infix(const RawNode& raw) {
 // `a < b < c` becomes `a < b and _ < c`, so that `b` stands in the tree once.
 Node comparison(const RawNode& raw) {
   constexpr std::size_t kLongestChain = 8;
-  const std::vector<Node> operands = raw.nodes();
+  const Nodes operands = raw.nodes();
   if (operands.size() > kLongestChain) return plain<Syntax::Opaque>(raw);
   Node result;
   std::size_t right = 1;

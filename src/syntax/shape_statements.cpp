@@ -19,7 +19,7 @@ Node assignment(const RawNode& raw) {
   const Node right = raw.field("right");
   if (const Node type = raw.field("type")) return raw.make(Syntax::Annotated, {left, type, right});
   if (!right.is(Syntax::Assign)) return raw.make(Syntax::Assign, {left, right});
-  std::vector<Node> chain{left};
+  Nodes chain{left};
   append(chain, right);
   return raw.make(Syntax::Assign, chain);
 }
@@ -29,36 +29,30 @@ Node augmented(const RawNode& raw) {
                   Name(before_last(raw.field("operator").name.text(), '=')));
 }
 
-// The grammar also reads `type(x).name = value` as an alias.
 Node type_alias(const RawNode& raw) {
-  const Node left = raw.at(0);
   const Node unknown = raw.make(Syntax::Opaque, {});
-  if (!trim(raw.text().substr(4)).starts_with('(')) {
-    return raw.make(Syntax::Assign, {left.is(Syntax::Identifier) ? left : unknown, unknown});
-  }
-  const Name name(after_last(raw.text(left.span), '.'));
-  return raw.make(Syntax::Assign, {raw.make(Syntax::Attribute, {unknown}, name), raw.at(1)});
+  return raw.make(Syntax::Assign,
+                  {raw.at(0).is(Syntax::Identifier) ? raw.at(0) : unknown, unknown});
 }
 
-// `print x` is Python 2, while `print >>f, x` and `print (a), b` still compile.
 Node python2_statement(const RawNode& raw) {
-  const std::string_view rest = trim(raw.text().substr(first_word(raw.text()).size()));
-  if (rest.find_first_of("([>-+*") != 0) raw.fail(raw.span, "syntax.python2");
+  raw.fail(raw.span, "syntax.python2");
   return raw.make(Syntax::Expression, {plain<Syntax::Opaque>(raw)});
 }
 
 Node if_statement(const RawNode& raw) {
   constexpr std::size_t kLongestChain = 200;
-  std::vector<Node> arms = raw.fields("alternative");
+  Nodes arms = raw.fields("alternative");
   Node rest;
   if (arms.size() > kLongestChain) {
-    raw.fail(arms[kLongestChain].span, "skipped.too-deep");
+    raw.tree.leave_unchecked(arms[kLongestChain].span);
     arms.resize(kLongestChain);
     rest = raw.make(Syntax::Damaged, {});
   }
-  for (auto arm = arms.rbegin(); arm != arms.rend(); ++arm) {
-    rest = arm->is(Syntax::If) ? raw.make(Syntax::If, {(*arm)[0], (*arm)[1], rest}) : *arm;
-    rest.span.begin = arm->span.begin;
+  for (; !arms.empty(); arms.pop_back()) {
+    const Node& arm = arms.back();
+    rest = arm.is(Syntax::If) ? raw.make(Syntax::If, {arm[0], arm[1], rest}) : arm;
+    rest.span.begin = arm.span.begin;
   }
   return raw.make(Syntax::If, {raw.field("condition"), raw.field("consequence"), rest});
 }
@@ -69,8 +63,8 @@ Node for_statement(const RawNode& raw) {
 }
 
 Node try_statement(const RawNode& raw) {
-  std::vector<Node> handlers = raw.nodes();
-  std::erase_if(handlers, [](const Node& node) { return !node.is(Syntax::Handler); });
+  Nodes handlers = raw.nodes();
+  handlers.erase_if([](const Node& node) { return !node.is(Syntax::Handler); });
   return raw.make(Syntax::Try, {raw.field("body"), raw.make(Syntax::Block, handlers),
                                 raw.of_type("else_clause"), raw.of_type("finally_clause")});
 }
@@ -79,7 +73,7 @@ Node handler(const RawNode& raw) {
   const Node type = raw.field("value");
   const Node body = raw.of_type("block");
   if (type.is(Syntax::As)) return raw.make(Syntax::Handler, {type[0], type[1], body});
-  const std::vector<Node> types = raw.fields("value");
+  const Nodes types = raw.fields("value");
   if (types.size() > 1) return raw.make(Syntax::Handler, {raw.one_or_tuple(types), {}, body});
   return raw.make(Syntax::Handler, {type, raw.field("alias"), body});
 }
@@ -88,8 +82,8 @@ Node handler(const RawNode& raw) {
 Node with_item(const RawNode& raw) {
   const Node item = raw.at(0);
   if (item.count == 0 || !item.back().is(Syntax::As) || item.is(Syntax::Tuple)) return item;
-  std::vector<Node> children(item.begin(), item.end());
-  children.back() = item.back()[0];
+  Nodes children(item.begin(), item.end());
+  children[item.count - 1] = item.back()[0];
   return raw.make(Syntax::As, {raw.make(item.kind, children, item.name), item.back()[1]});
 }
 
@@ -100,13 +94,13 @@ Node with_clause(const RawNode& raw) {
 }
 
 Node match_statement(const RawNode& raw) {
-  std::vector<Node> children{raw.one_or_tuple(raw.fields("subject"))};
+  Nodes children{raw.one_or_tuple(raw.fields("subject"))};
   append(children, raw.field("body"));
   return raw.make(Syntax::Match, children);
 }
 
 Node case_clause(const RawNode& raw) {
-  std::vector<Node> patterns;
+  Nodes patterns;
   for (const Part& part : raw.parts) {
     if (part.type == "case_pattern") patterns.push_back(part.node);
   }
@@ -120,7 +114,6 @@ Node case_pattern(const RawNode& raw) {
 }
 
 constexpr Shaper kShapers[] = {
-    {"module", plain<Syntax::Block>},
     {"block", plain<Syntax::Block>},
     {"expression_statement", expression_statement},
     {"assignment", assignment},

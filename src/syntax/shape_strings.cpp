@@ -20,7 +20,7 @@ Node interpolation(const RawNode& raw) {
 
 Node string(const RawNode& raw) {
   const std::string_view prefix = first_word(raw.text());
-  std::vector<Node> pieces;
+  Nodes pieces;
   for (const Part& part : raw.parts) {
     if (part.type != "string_start" && part.type != "string_end") pieces.push_back(part.node);
   }

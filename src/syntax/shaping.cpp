@@ -16,17 +16,16 @@ Node RawNode::of_type(std::string_view type) const {
   return {};
 }
 
-std::vector<Node> RawNode::nodes() const {
-  std::vector<Node> found;
-  found.reserve(parts.size());
+Nodes RawNode::nodes() const {
+  Nodes found;
   for (const Part& part : parts) {
     if (!part.node.is(Syntax::Token)) found.push_back(part.node);
   }
   return found;
 }
 
-std::vector<Node> RawNode::fields(std::string_view name) const {
-  std::vector<Node> found;
+Nodes RawNode::fields(std::string_view name) const {
+  Nodes found;
   for (const Part& part : parts) {
     if (part.field == name) found.push_back(part.node);
   }
@@ -38,10 +37,10 @@ Node RawNode::make(Syntax kind, std::span<const Node> children, Name name) const
           .count = static_cast<std::uint32_t>(children.size()),
           .span = span,
           .name = name,
-          .first = tree.arena->keep_all(children).data()};
+          .first = tree.arena.keep_all(children).data()};
 }
 
-Node RawNode::one_or_tuple(const std::vector<Node>& items) const {
+Node RawNode::one_or_tuple(const Nodes& items) const {
   return items.size() == 1 ? items[0] : make(Syntax::Tuple, items);
 }
 

@@ -7,9 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/small_vector.h"
 #include "syntax/tree.h"
 
 namespace npulint {
+
+using Nodes = SmallVector<Node, 8>;
 
 struct Part {
   Node node;
@@ -31,15 +34,15 @@ struct RawNode {
   Node of_type(std::string_view type) const;
   Node at(std::size_t index) const { return index < parts.size() ? parts[index].node : Node(); }
 
-  std::vector<Node> nodes() const;
-  std::vector<Node> fields(std::string_view name) const;
+  Nodes nodes() const;
+  Nodes fields(std::string_view name) const;
 
   Node make(Syntax kind, std::span<const Node> children, Name name = {}) const;
   Node make(Syntax kind, std::initializer_list<Node> children, Name name = {}) const {
     return make(kind, std::span(children.begin(), children.size()), name);
   }
   // The one node, or a Tuple of several.
-  Node one_or_tuple(const std::vector<Node>& items) const;
+  Node one_or_tuple(const Nodes& items) const;
 
   void fail(Span where, std::string_view message) const { tree.errors.push_back({where, message}); }
 };

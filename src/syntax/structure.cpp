@@ -12,17 +12,14 @@ constexpr std::size_t kDeepestBlocks = 100;  // as in CPython
 struct Level {
   std::uint32_t indent = 0;
   std::uint32_t characters = 0;
-  LogicalLine* last = nullptr;  // the latest line at this level
+  LogicalLine* last = nullptr;     // the latest line at this level
+  const LogicalLine* head = last;  // the latest that is no clause
 };
 
-bool is_clause(std::string_view word) {
-  return is_one_of(word, {"elif", "else", "except", "finally"});
-}
-
-bool may_follow(std::string_view clause, std::string_view previous) {
+bool may_follow(std::string_view clause, std::string_view previous, std::string_view head) {
   if (clause == "elif") return is_one_of(previous, {"if", "elif"});
   if (clause == "except") return is_one_of(previous, {"try", "except"});
-  if (clause == "finally") return is_one_of(previous, {"try", "except", "else"});
+  if (clause == "finally") return head == "try" && previous != "finally";
   return is_one_of(previous, {"if", "elif", "for", "async", "while", "except"});
 }
 
@@ -42,23 +39,27 @@ class Checker {
 
  private:
   std::string_view keyword(const LogicalLine* line) const {
-    return line ? first_word(layout_.text_of(*line)) : std::string_view();
+    return line ? first_word(layout_.skeleton_of(*line)) : std::string_view();
+  }
+
+  bool is_decorator(const LogicalLine* line) const {
+    return line && layout_.skeleton_of(*line).starts_with('@');
   }
 
   void fail(LogicalLine& line, std::string_view message) {
-    if (!line.error.message.empty()) return;
-    const auto width = std::max<std::uint32_t>(keyword(&line).size(), 1);
-    line.error = {{line.span.begin, line.span.begin + width}, message};
+    if (line.has_error()) return;
+    line.error = {layout_.origins_of(line)[0], message};
   }
 
   void misplace(LogicalLine& line, std::string_view message) {
-    misindented_ = misindented_ || line.error.message.empty();
+    misindented_ = misindented_ || !line.has_error();
     fail(line, message);
   }
 
   void close_level() {
     LogicalLine* last = levels_.back().last;
     if (keyword(last) == "try") fail(*last, "syntax.try-without-handler");
+    if (is_decorator(last)) fail(*last, "syntax.invalid");
     levels_.pop_back();
   }
 
@@ -66,8 +67,7 @@ class Checker {
   bool place(LogicalLine& line) {
     if (line.indent > levels_.back().indent) {
       // A broken line may be a header that only lacks its colon.
-      const bool expected =
-          previous_ && (previous_->opens_block || !previous_->error.message.empty());
+      const bool expected = previous_ && (previous_->opens_block || previous_->has_error());
       if (!expected) misplace(line, "syntax.unexpected-indent");
       if (line.indent_characters <= levels_.back().characters) misplace(line, "syntax.mixed-tabs");
       if (levels_.size() == kDeepestBlocks) misplace(line, "syntax.too-deep");
@@ -88,9 +88,13 @@ class Checker {
 
   void check_order(LogicalLine& line) {
     LogicalLine* before = std::exchange(levels_.back().last, &line);
-    if (before && !before->error.message.empty()) return;
     const std::string_view word = keyword(&line);
-    if (is_clause(word) && !may_follow(word, keyword(before))) {
+    if (!is_clause(word)) levels_.back().head = &line;
+    if (before && before->has_error()) return;
+    if (is_decorator(before) && !is_decorator(&line) &&
+        !is_one_of(word, {"def", "class", "async"}) && !line.has_error())
+      fail(*before, "syntax.invalid");
+    if (is_clause(word) && !may_follow(word, keyword(before), keyword(levels_.back().head))) {
       fail(line, "syntax.stray-clause");
     } else if (keyword(before) == "try" && !is_clause(word)) {
       fail(*before, "syntax.try-without-handler");
@@ -103,7 +107,12 @@ class Checker {
   bool misindented_ = false;
 };
 
-// One past the last line that belongs with the faulty line `first`.
+}  // namespace
+
+bool is_clause(std::string_view word) {
+  return is_one_of(word, {"elif", "else", "except", "finally"});
+}
+
 std::size_t end_of_damage(const Layout& layout, std::size_t first) {
   const LogicalLine& faulty = layout.lines[first];
   const bool whole_level =
@@ -113,33 +122,11 @@ std::size_t end_of_damage(const Layout& layout, std::size_t first) {
     const LogicalLine& line = layout.lines[end];
     if (line.indent < faulty.indent) break;
     if (line.indent > faulty.indent || whole_level) continue;
-    if (!is_clause(first_word(layout.text_of(line)))) break;
+    if (!is_clause(first_word(layout.skeleton_of(line)))) break;
   }
   return end;
 }
 
-}  // namespace
-
 bool check_structure(Layout& layout) { return Checker(layout).run(); }
-
-std::vector<Span> mask_errors(Layout& layout, std::vector<SyntaxError>& errors) {
-  std::vector<Span> masked;
-  const std::vector<LogicalLine>& lines = layout.lines;
-  for (std::size_t index = 0; index < lines.size();) {
-    if (lines[index].error.message.empty()) {
-      ++index;
-      continue;
-    }
-    errors.push_back(lines[index].error);
-    std::size_t first = index;
-    while (first > 0 && layout.text_of(lines[first - 1]).starts_with('@')) --first;
-    index = end_of_damage(layout, index);
-    const Span span{lines[first].span.begin, lines[index - 1].span.end};
-    layout.text.replace(span.begin, span.size(), span.size(), ' ');
-    layout.text[span.begin] = '_';
-    masked.push_back(span);
-  }
-  return masked;
-}
 
 }  // namespace npulint

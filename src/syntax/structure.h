@@ -4,12 +4,14 @@
 
 namespace npulint {
 
-// Marks the lines whose indentation or order Python refuses and tree-sitter accepts. Returns
-// whether any indentation was wrong.
+// Marks the lines whose indentation or order Python refuses. Returns whether any indentation was
+// wrong.
 bool check_structure(Layout& layout);
 
-// Replaces each line that has an error, together with the block and clauses that hang on it, by a
-// placeholder statement, so that what remains parses. Returns the spans replaced, in order.
-std::vector<Span> mask_errors(Layout& layout, std::vector<SyntaxError>& errors);
+// Whether a line that starts with the word goes on with the statement above it.
+bool is_clause(std::string_view word);
+
+// One past the last line that belongs with the faulty line `first`.
+std::size_t end_of_damage(const Layout& layout, std::size_t first);
 
 }  // namespace npulint

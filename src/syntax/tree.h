@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -144,11 +145,15 @@ struct Tree {
   Node root;
   std::vector<Span> comments;
   std::vector<SyntaxError> errors;
+  // The first part that is nested too deeply to be followed.
+  std::optional<Span> unchecked;
   // The indentation is wrong, so a statement may have landed outside its class or function.
   bool misindented = false;
   // Why the file was not parsed at all, as an id in the catalogue.
   std::string_view skipped;
-  std::unique_ptr<Arena> arena = std::make_unique<Arena>();
+  Arena arena;
+
+  void leave_unchecked(Span part) { unchecked = unchecked.value_or(part); }
 };
 
 }  // namespace npulint

@@ -44,7 +44,7 @@ std::vector<Finding> check(const Runs& runs, std::span<const FileId> named, bool
   std::set<FileId> all = wanted;
   if (with_importers && wanted.size() < project.size()) {
     for (const FileId file : wanted) {
-      const std::vector<FileId> importers = project.importers(file);
+      const std::span<const FileId> importers = project.importers(file);
       all.insert(importers.begin(), importers.end());
     }
   }

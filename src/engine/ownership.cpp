@@ -3,6 +3,7 @@
 #include "base/algorithm.h"
 #include "base/text.h"
 #include "project/templates.h"
+#include "project/users.h"
 
 namespace npulint {
 namespace {
@@ -14,20 +15,25 @@ bool is_same_fault(const Draft& left, const Draft& right) {
   return left.finding.rule == right.finding.rule && left.origin == right.origin;
 }
 
-// The files that may refer to a function or class, or to a method of `type`.
+// The files that may refer to a function or class, or to a method of `type`, until there are too
+// many.
 std::vector<FileId> users_of(const Project& project, const Root& root, const Root& type) {
   const bool is_method = type.place && type.place != root.place;
   const Name imported = is_method ? type.name : root.name;
-  std::vector<FileId> users = project.mentioning(imported.text());
-  std::erase_if(users, [&](FileId file) {
+  const auto is_stranger = [&](FileId file) {
+    if (!project.mentions(file, root.name.text()) || is_template(project, file)) return true;
     const Summary& summary = project.summary(file);
-    if (!summary.refers_to(root.name) || is_template(project, file)) return true;
+    if (!summary.refers_to(root.name)) return true;
     if (file == root.place.file) return false;
     return !summary.imported_reads.contains(imported) &&
            !any_of(summary.imports, [&](const Import& import) {
              return import.member == imported || import.member == "*";
            });
-  });
+  };
+  std::vector<FileId> users;
+  for (const FileId file : files_naming(project, (is_method ? type : root).place.file, imported)) {
+    if (users.size() <= kMostUsers && !is_stranger(file)) users.push_back(file);
+  }
   return users;
 }
 
@@ -135,14 +141,24 @@ std::vector<Draft> without_repeats(std::vector<Draft> drafts) {
 
 // A doubt says nothing where a rule of its family is sure.
 void drop_answered_doubts(std::vector<Draft>& drafts) {
-  for (Draft& doubt : drafts) {
-    if (doubt.finding.severity != Severity::Note) continue;
-    for (const Draft& other : drafts) {
-      const bool is_kin =
-          before_first(other.finding.rule, '-') == before_first(doubt.finding.rule, '-');
-      if (is_kin && other.finding.severity > Severity::Note &&
-          other.finding.place.contains(doubt.finding.place))
-        doubt.finding.chips &= ~other.finding.chips;
+  std::vector<Finding*> outer_first;
+  for (Draft& draft : drafts) outer_first.push_back(&draft.finding);
+  std::sort(outer_first.begin(), outer_first.end(), [](const Finding* left, const Finding* right) {
+    return std::tie(left->place.span.begin, right->severity) <
+           std::tie(right->place.span.begin, left->severity);
+  });
+  std::vector<const Finding*> sure;
+  for (Finding* next : outer_first) {
+    std::erase_if(
+        sure, [&](const Finding* each) { return each->place.span.end < next->place.span.begin; });
+    if (next->severity > Severity::Note) {
+      sure.push_back(next);
+      continue;
+    }
+    for (const Finding* other : sure) {
+      if (before_first(other->rule, '-') == before_first(next->rule, '-') &&
+          other->place.contains(next->place))
+        next->chips &= ~other->chips;
     }
   }
 }
@@ -151,14 +167,16 @@ void drop_answered_doubts(std::vector<Draft>& drafts) {
 
 std::vector<Draft> owned_findings(const Runs& runs, FileId file) {
   std::vector<Draft> owned;
+  FlatMap<Place, std::vector<const Draft*>> by_place;
   for (const Draft& draft : runs[file].drafts.all) {
-    const bool is_known = any_of(owned, [&](const Draft& other) {
-      return is_same_fault(draft, other) && other.finding.place == draft.finding.place &&
-             other.finding.severity >= draft.finding.severity &&
-             other.finding.chips == draft.finding.chips;
+    std::vector<const Draft*>& here = by_place[draft.finding.place];
+    const bool is_known = any_of(here, [&](const Draft* other) {
+      return is_same_fault(draft, *other) && other->finding.severity >= draft.finding.severity &&
+             other->finding.chips == draft.finding.chips;
     });
-    if (!is_known && !is_reported_further_in(runs, draft) && stands(runs, draft))
-      owned.push_back(draft);
+    if (is_known || is_reported_further_in(runs, draft) || !stands(runs, draft)) continue;
+    owned.push_back(draft);
+    here.push_back(&draft);
   }
   drop_answered_doubts(owned);
   return without_repeats(std::move(owned));

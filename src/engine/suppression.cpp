@@ -1,5 +1,7 @@
 #include "engine/suppression.h"
 
+#include <map>
+
 #include "base/algorithm.h"
 #include "base/line_index.h"
 #include "base/text.h"
@@ -86,15 +88,19 @@ void apply_suppressions(const Project& project, FileId file, std::vector<Draft>&
     read_comment(source, project.text({file, comment}), ignores);
 
   const LineIndex lines(source);
+  std::multimap<std::uint32_t, Ignore*> by_line;  // those for the whole file are on line 0
+  for (Ignore& ignore : ignores)
+    by_line.emplace(ignore.whole_file ? 0 : lines.line(ignore.span.begin), &ignore);
   const auto is_suppressed = [&](const Draft& draft) {
     const Span span = draft.finding.place.span;
     bool suppressed = false;
-    for (Ignore& ignore : ignores) {
-      const std::uint32_t line = lines.line(ignore.span.begin);
-      const bool reaches =
-          ignore.whole_file || (lines.line(span.begin) <= line && line <= lines.line(span.end));
-      if (reaches && covers(ignore.name, draft.finding.rule)) suppressed = ignore.used = true;
-    }
+    const auto apply = [&](std::uint32_t first, std::uint32_t last) {
+      for (auto at = by_line.lower_bound(first); at != by_line.end() && at->first <= last; ++at) {
+        if (covers(at->second->name, draft.finding.rule)) suppressed = at->second->used = true;
+      }
+    };
+    apply(0, 0);
+    apply(lines.line(span.begin), lines.line(span.end));
     return suppressed;
   };
   std::erase_if(drafts, is_suppressed);

@@ -2,6 +2,7 @@
 
 #include "base/algorithm.h"
 #include "base/text.h"
+#include "project/users.h"
 
 namespace npulint {
 namespace {
@@ -50,16 +51,27 @@ bool may_call_unnamed(const Project& project, ProjectClass member, ProjectClass 
          });
 }
 
+bool uses_own(const ClassSummary& summary, Name attribute) {
+  return summary.stores.contains(attribute) && summary.reads.contains(attribute);
+}
+
 // Whether several classes have an attribute of that name for their own use, as with `norm`.
 bool is_commonplace(const Project& project, Name attribute) {
   constexpr int kSeveral = 3;
+  const auto has_user = [](const Summary& summary, Name name) {
+    return any_of(summary.classes, [&](const ClassSummary& each) { return uses_own(each, name); });
+  };
   int classes = 0;
-  return any_of(project.mentioning(attribute.text()), [&](FileId file) {
-    for (const ClassSummary& each : project.summary(file).classes) {
-      if (each.stores.contains(attribute) && each.reads.contains(attribute)) ++classes;
-    }
-    return classes >= kSeveral;
+  return any_of(project.files_where(attribute, has_user, kSeveral), [&](FileId file) {
+    return any_of(project.summary(file).classes, [&](const ClassSummary& each) {
+      return uses_own(each, attribute) && ++classes == kSeveral;
+    });
   });
+}
+
+bool is_named_outside(const Summary& summary, Name attribute) {
+  return summary.foreign_reads.contains(attribute) || summary.quoted.contains(attribute) ||
+         summary.imported_reads.contains(attribute);
 }
 
 // Whether `anything.attribute` in the file may be an instance of the family. A file that has never
@@ -87,7 +99,8 @@ bool may_be_read(const Project& project, ProjectClass owner, Name attribute) {
   const bool is_common = is_commonplace(project, attribute);
   Family known_by = is_common ? subclasses_of(project, owner) : family;
   known_by.push_back(owner);
-  return any_of(project.mentioning(attribute.text()), [&](FileId file) {
+  const auto reads_it = [&](FileId file) {
+    if (!project.mentions(file, attribute.text())) return false;
     const Summary& summary = project.summary(file);
     if (summary.foreign_reads.contains(attribute)) {
       return is_common ? knows_family(project, file, known_by)
@@ -97,17 +110,21 @@ bool may_be_read(const Project& project, ProjectClass owner, Name attribute) {
         (summary.looks_up_names && summary.quoted.contains(attribute)) ||
         (summary.imported_reads.contains(attribute) && includes(project.imports(file), owner.file));
     return is_named && knows_family(project, file, known_by);
+  };
+  if (!is_common) return any_of(project.files_where(attribute, is_named_outside), reads_it);
+  return any_of(known_by, [&](ProjectClass member) {
+    return any_of(files_naming(project, member.file, member.summary->node->name), reads_it);
   });
 }
 
 bool is_ever_named(const Project& project, Name attribute) {
-  return any_of(project.mentioning(attribute.text()), [&](FileId file) {
-    const Summary& summary = project.summary(file);
-    return summary.foreign_stores.contains(attribute) || summary.quoted.contains(attribute) ||
+  const auto names_it = [](const Summary& summary, Name name) {
+    return summary.foreign_stores.contains(name) || summary.quoted.contains(name) ||
            any_of(summary.classes, [&](const ClassSummary& each) {
-             return each.stores.contains(attribute) || each.members.contains(attribute);
+             return each.stores.contains(name) || each.members.contains(name);
            });
-  });
+  };
+  return !project.files_where(attribute, names_it, 1).empty();
 }
 
 bool may_be_defined(const Project& project, ProjectClass owner, Name attribute) {
@@ -118,11 +135,15 @@ bool may_be_defined(const Project& project, ProjectClass owner, Name attribute) 
            summary.members.contains("__getattr__"_name) || summary.stores_unnamed ||
            summary.damaged;
   });
-  return in_family || any_of(project.mentioning(attribute.text()), [&](FileId file) {
-           const Summary& summary = project.summary(file);
-           return summary.foreign_stores.contains(attribute) ||
-                  (summary.quoted.contains(attribute) && knows_family(project, file, family));
-         });
+  const auto stores = [](const Summary& summary, Name name) {
+    return summary.foreign_stores.contains(name);
+  };
+  const auto quotes = [](const Summary& summary, Name name) {
+    return summary.quoted.contains(name);
+  };
+  return in_family || !project.files_where(attribute, stores, 1).empty() ||
+         any_of(project.files_where(attribute, quotes),
+                [&](FileId file) { return knows_family(project, file, family); });
 }
 
 }  // namespace npulint

@@ -5,6 +5,7 @@
 #include "base/algorithm.h"
 #include "base/text.h"
 #include "project/modules.h"
+#include "project/users.h"
 
 namespace npulint {
 namespace {
@@ -32,8 +33,9 @@ class Resolver {
     if (!add_once(visited_, std::pair(file, Name(dotted)))) return;
     const Summary& summary = project_.summary(file);
     const std::string_view head = before_first(dotted, '.');
-    for (const ClassSummary& each : summary.classes) {
-      if (each.node->name == after_last(dotted, '.')) add_once(found_, ProjectClass{file, &each});
+    if (const auto* namesakes = summary.classes_named.find(Name(after_last(dotted, '.')))) {
+      for (const std::uint32_t index : *namesakes)
+        add_once(found_, ProjectClass{file, &summary.classes[index]});
     }
     for (const Import& import : summary.imports) {
       if (import.bound == head || import.bound == "*") follow(file, import, dotted, depth);
@@ -78,11 +80,14 @@ Classes with_bases(const Project& project, Classes classes) {
 
 }  // namespace
 
-std::vector<Classes> resolve_bases(const Project& project, FileId file) {
-  std::vector<Classes> bases;
-  for (const ClassSummary& each : project.summary(file).classes)
-    bases.push_back(Resolver(project).bases_of({file, &each}));
-  return bases;
+Lineage trace_lineage(const Project& project, FileId file) {
+  Lineage lineage;
+  for (const ClassSummary& each : project.summary(file).classes) {
+    for (const ProjectClass base :
+         lineage.bases.emplace_back(Resolver(project).bases_of({file, &each})))
+      lineage.children[base].push_back({file, &each});
+  }
+  return lineage;
 }
 
 Classes subclasses_of(const Project& project, ProjectClass base) {
@@ -90,11 +95,9 @@ Classes subclasses_of(const Project& project, ProjectClass base) {
   std::set<ProjectClass> seen{base};
   for (std::size_t next = 0; next < found.size(); ++next) {
     const ProjectClass parent = found[next];
-    for (const FileId file : project.mentioning(parent.summary->node->name.text())) {
-      for (const ClassSummary& each : project.summary(file).classes) {
-        const ProjectClass child{file, &each};
-        if (includes(project.bases(child), parent) && seen.insert(child).second)
-          found.push_back(child);
+    for (const FileId file : files_naming(project, parent.file, parent.summary->node->name)) {
+      for (const ProjectClass child : project.children(file, parent)) {
+        if (seen.insert(child).second) found.push_back(child);
       }
     }
   }

@@ -6,8 +6,7 @@
 
 namespace npulint {
 
-// For each class of the file, the project's classes that it names as its bases.
-std::vector<std::vector<ProjectClass>> resolve_bases(const Project& project, FileId file);
+Lineage trace_lineage(const Project& project, FileId file);
 
 // The project's classes that derive from this one, at any remove.
 std::vector<ProjectClass> subclasses_of(const Project& project, ProjectClass base);

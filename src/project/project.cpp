@@ -39,11 +39,14 @@ Change Project::reread(FileId file) {
   std::set_symmetric_difference(before.begin(), before.end(), after.begin(), after.end(),
                                 std::back_inserter(change.words));
   for (const WordHash word : change.words) index_.forget(word);
-  const auto star = std::lower_bound(change.words.begin(), change.words.end(), kFirstStar);
-  if (star != change.words.end() && *star < kFirstWord)
-    change.words.insert(std::lower_bound(star, change.words.end(), kAnyStar), kAnyStar);
+  if (any_of(change.words, [](WordHash word) { return kFirstStar <= word && word < kFirstWord; }))
+    change.words.push_back(kAnyStar);
+  for (const WordHash word : after) change.words.push_back(all_holders_of(word));
+  for (const WordHash word : before) change.words.push_back(all_holders_of(word));
+  std::sort(change.words.begin(), change.words.end());
+  searches_ = {};
   for (File& each : files_) {
-    each.bases.forget_if_touched(change);
+    each.lineage.forget_if_touched(change);
     each.behind_stars.forget_if_touched(change);
     each.inventory.forget_if_touched(change);
   }
@@ -117,8 +120,25 @@ FileId Project::find(std::string_view path) const {
   return found ? *found : kNoFile;
 }
 
-std::vector<FileId> Project::mentioning(std::string_view word) const {
+std::span<const FileId> Project::mentioning(std::string_view word) const {
   return holding(hash_word(word));
+}
+
+std::span<const FileId> Project::files_where(Name word, bool (*test)(const Summary&, Name),
+                                             std::size_t most) const {
+  Recorder::note_word(all_holders_of(hash_word(word.text())));
+  std::unique_lock lock(searches_mutex_);
+  const auto& search = *searches_.get({word, reinterpret_cast<std::uintptr_t>(test)},
+                                      [] { return std::make_unique<Lazy<std::vector<FileId>>>(); });
+  lock.unlock();
+  return search.get([&] {
+    const Recorder unrecorded;
+    std::vector<FileId> found;
+    for (const FileId file : mentioning(word.text())) {
+      if (found.size() < most && test(summary(file), word)) found.push_back(file);
+    }
+    return found;
+  });
 }
 
 bool Project::mentions(FileId file, std::string_view word) const {
@@ -143,26 +163,29 @@ const std::vector<FileId>& Project::behind_stars(FileId file) const {
            star != all.end() && *star < kAnyStar; ++star)
         reached.insert(*star - kFirstStar);
     }
-    return std::vector(reached.begin(), reached.end());
+    std::vector sorted(reached.begin(), reached.end());
+    std::sort(sorted.begin(), sorted.end());
+    return sorted;
   });
 }
 
-bool Project::may_export(FileId file, std::string_view name) const {
-  const WordHash word = hash_word(name);
-  Recorder::note_word(word);
-  return any_of(behind_stars(file), [&](FileId source) {
-    const Words& all = words(source);
-    if (!std::binary_search(all.begin(), all.end(), word) &&
-        !std::binary_search(all.begin(), all.end(), kForeignStar))
-      return false;
-    const auto listed = listed_exports(source);
-    return !listed || contains(*listed, name);
+std::vector<FileId> Project::exporters(FileId file, std::string_view name) const {
+  std::vector<FileId> found;
+  for (const WordHash word : {hash_word(name), kForeignStar}) {
+    const std::span<const FileId> holders = holding(word);
+    std::set_intersection(holders.begin(), holders.end(), behind_stars(file).begin(),
+                          behind_stars(file).end(), std::back_inserter(found));
+  }
+  std::erase_if(found, [&](FileId source) {
+    const auto listed = source == file ? std::nullopt : listed_exports(source);
+    return listed && !contains(*listed, name);
   });
+  return found;
 }
 
-std::vector<FileId> Project::importers(FileId file) const { return holding(file); }
+std::span<const FileId> Project::importers(FileId file) const { return holding(file); }
 
-std::vector<FileId> Project::holding(WordHash word) const {
+std::span<const FileId> Project::holding(WordHash word) const {
   Recorder::note_word(word);
   return index_.files_with(word, size(), [&](FileId file) { return std::span(words(file)); });
 }
@@ -186,10 +209,17 @@ const NativeIndex& Project::native_index() const {
   return native_index_.get([&] { return index_native_files(*this); });
 }
 
+const Lineage& Project::lineage(FileId file) const {
+  return files_[file].lineage.get([&] { return trace_lineage(*this, file); });
+}
+
 const std::vector<ProjectClass>& Project::bases(ProjectClass derived) const {
-  const auto& all =
-      files_[derived.file].bases.get([&] { return resolve_bases(*this, derived.file); });
-  return all[derived.summary - summary(derived.file).classes.data()];
+  return lineage(derived.file).bases[derived.summary - summary(derived.file).classes.data()];
+}
+
+std::span<const ProjectClass> Project::children(FileId file, ProjectClass base) const {
+  const auto* found = lineage(file).children.find(base);
+  return found ? std::span(*found) : std::span<const ProjectClass>();
 }
 
 }  // namespace npulint

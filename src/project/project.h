@@ -32,6 +32,14 @@ struct ProjectClass {
   auto operator<=>(const ProjectClass&) const = default;
 };
 
+inline std::uint64_t hash_of(ProjectClass each) { return hash_of(each.summary); }
+
+// How one file's classes derive from the project's.
+struct Lineage {
+  std::vector<std::vector<ProjectClass>> bases;  // for each class
+  FlatMap<ProjectClass, std::vector<ProjectClass>> children;
+};
+
 // All files of a project. Each is read and parsed when first needed, and threads may share the
 // whole.
 class Project {
@@ -58,9 +66,11 @@ class Project {
 
   // Whether it asks if it is the main program.
   bool is_script(FileId file) const;
-  // Whether a star import of it may give the name. This is judged from the words, since parsing all
-  // that lies behind a large package's stars takes seconds.
-  bool may_export(FileId file, std::string_view name) const;
+  // The file, and those that it imports with a star, at any remove.
+  const std::vector<FileId>& behind_stars(FileId file) const;
+  // Those of them that may define the name. This is judged from their words, since parsing all that
+  // lies behind a large package's stars takes seconds.
+  std::vector<FileId> exporters(FileId file, std::string_view name) const;
   const Tree& tree(FileId file) const;
   const Summary& summary(FileId file) const;
   std::string_view text(Place place) const {
@@ -76,13 +86,19 @@ class Project {
   std::string_view root_name() const { return root_name_; }
 
   // The files whose text may hold the word: a way to find its users without parsing everything.
-  std::vector<FileId> mentioning(std::string_view word) const;
+  std::span<const FileId> mentioning(std::string_view word) const;
+  // The first `most` of them that pass the test. The answer is kept, for all who ask the same.
+  std::span<const FileId> files_where(Name word, bool (*test)(const Summary&, Name),
+                                      std::size_t most = SIZE_MAX) const;
 
   bool mentions(FileId file, std::string_view word) const;
   // The project files that the file imports, at any depth of its code, and those that import it.
   std::vector<FileId> imports(FileId file) const;
-  std::vector<FileId> importers(FileId file) const;
+  std::span<const FileId> importers(FileId file) const;
+  std::span<const FileId> star_importers(FileId file) const { return holding(kFirstStar + file); }
   const std::vector<ProjectClass>& bases(ProjectClass derived) const;
+  // Those of the file's classes that name this one as a base.
+  std::span<const ProjectClass> children(FileId file, ProjectClass base) const;
 
   // The C++ and CUDA files. To all questions about Python they are empty.
   const std::vector<FileId>& native_files() const { return native_files_; }
@@ -107,15 +123,14 @@ class Project {
     Tracked<Inventory> inventory;
     Lazy<FlatMap<Name, std::optional<Module>>> modules;
 
-    Tracked<std::vector<std::vector<ProjectClass>>> bases;
+    Tracked<Lineage> lineage;
   };
 
   const std::string& load(FileId file) const;
-  std::vector<FileId> holding(WordHash word) const;
+  const Lineage& lineage(FileId file) const;
+  std::span<const FileId> holding(WordHash word) const;
   // The text between the brackets of its `__all__`, if that is one plain list.
   std::optional<std::string_view> listed_exports(FileId file) const;
-  // The file, and those that it imports with a star, at any remove.
-  const std::vector<FileId>& behind_stars(FileId file) const;
 
   std::deque<File> files_;
   Reader reader_;
@@ -125,6 +140,9 @@ class Project {
   FlatSet<std::string_view> folders_;
   WordIndex index_;
   std::vector<FileId> native_files_;
+  mutable std::mutex searches_mutex_;
+  mutable FlatMap<std::pair<Name, std::uintptr_t>, std::unique_ptr<Lazy<std::vector<FileId>>>>
+      searches_;
   Tracked<NativeIndex> native_index_;
   Tracked<std::vector<Export>> exports_;
 };

@@ -24,16 +24,13 @@ std::set<FileId> with_importers(const Project& project, std::vector<FileId> pend
   return reached;
 }
 
-bool runs_after(const Project& project, FileId file, std::vector<FileId> direct,
-                FunctionRef<bool(const Import&)> is_wanted) {
-  const auto lacks_it = [&](FileId candidate) {
-    return !any_of(project.summary(candidate).imports, is_wanted);
-  };
-  if (!lacks_it(file)) return true;
-  std::erase_if(direct, lacks_it);
+// `direct` are the files that have the import, in order of their ids.
+bool runs_after(const Project& project, FileId file, std::span<const FileId> direct) {
   if (direct.empty()) return false;
-  const std::set<FileId> served = with_importers(project, direct);
+  if (std::binary_search(direct.begin(), direct.end(), file)) return true;
+  const std::set<FileId> served = with_importers(project, {direct.begin(), direct.end()});
   if (served.contains(file)) return true;
+
   std::set<FileId> entry_points = with_importers(project, {file});
   std::erase_if(entry_points, [&](FileId user) { return !project.importers(user).empty(); });
   return !entry_points.empty() &&
@@ -48,26 +45,33 @@ bool is_shim(const Import& import) {
 }
 
 bool is_under_shim(const Project& project, FileId file) {
-  return runs_after(project, file, project.mentioning(kShim),
-                    [](const Import& import) { return is_shim(import); });
+  const auto imports_it = [](const Summary& summary, Name /*word*/) {
+    return any_of(summary.imports, is_shim);
+  };
+  return runs_after(project, file, project.files_where(Name(kShim), imports_it));
 }
 
 bool has_torch_npu(const Project& project, FileId file) {
-  std::vector<FileId> candidates;
+  const auto imports_it = [](const Summary& summary, Name package) {
+    return any_of(summary.imports, [&](const Import& import) {
+      return package == before_first(import.module.text(), '.');
+    });
+  };
+  std::vector<FileId> direct;
   for (const std::string_view package : members_of("loads-torch-npu"))
-    append(candidates, project.mentioning(package));
-  return runs_after(project, file, std::move(candidates), [](const Import& import) {
-    return in_group("loads-torch-npu", Name(before_first(import.module.text(), '.')));
-  });
+    append(direct, project.files_where(Name(package), imports_it));
+  std::sort(direct.begin(), direct.end());
+  return runs_after(project, file, direct);
 }
 
 std::vector<FileId> entry_points_of(const Project& project, FileId file) {
   constexpr std::size_t kMostImporters = 150;
   const std::set<FileId> users = with_importers(project, {file}, kMostImporters);
-  const std::vector<FileId> mains = project.mentioning("__main__");
+  const std::span<const FileId> mains = project.mentioning("__main__");
   std::vector<FileId> scripts;
   for (const FileId user : users) {
-    if (project.importers(user).empty() || includes(mains, user)) scripts.push_back(user);
+    if (project.importers(user).empty() || std::binary_search(mains.begin(), mains.end(), user))
+      scripts.push_back(user);
   }
   return scripts.empty() || users.size() == kMostImporters ? std::vector{file} : scripts;
 }

@@ -27,7 +27,7 @@ Words words_in(std::string_view text) {
   return {words.begin(), std::unique(words.begin(), words.end())};
 }
 
-std::vector<FileId> WordIndex::files_with(WordHash word, FileId files, WordsOf words_of) const {
+std::span<const FileId> WordIndex::files_with(WordHash word, FileId files, WordsOf words_of) const {
   const WordHash part = word >> kBitsInPart;
   const auto& entries = parts_[part].get([&] {
     std::vector<std::pair<WordHash, FileId>> found;
@@ -38,13 +38,15 @@ std::vector<FileId> WordIndex::files_with(WordHash word, FileId files, WordsOf w
         found.emplace_back(*next, file);
     }
     std::sort(found.begin(), found.end());
-    return found;
+    Part sorted;
+    for (const auto& [each, file] : found) {
+      sorted.words.push_back(each);
+      sorted.files.push_back(file);
+    }
+    return sorted;
   });
-  std::vector<FileId> holders;
-  for (auto next = std::lower_bound(entries.begin(), entries.end(), std::pair(word, FileId{0}));
-       next != entries.end() && next->first == word; ++next)
-    holders.push_back(next->second);
-  return holders;
+  const auto [first, last] = std::equal_range(entries.words.begin(), entries.words.end(), word);
+  return std::span(entries.files).subspan(first - entries.words.begin(), last - first);
 }
 
 }  // namespace npulint

@@ -24,6 +24,9 @@ inline constexpr WordHash kForeignStar = kFirstWord - 1;
 // No file has this word, but it counts as changed with any star import.
 inline constexpr WordHash kAnyStar = kFirstWord - 2;
 
+// Nor has any this one, which counts as changed with each file that has the word.
+constexpr WordHash all_holders_of(WordHash word) { return ~word; }
+
 // The identifier-like words in a text's code, strings and comments: sorted, each once.
 using Words = std::vector<WordHash>;
 Words words_in(std::string_view text);
@@ -32,12 +35,18 @@ Words words_in(std::string_view text);
 class WordIndex {
  public:
   using WordsOf = FunctionRef<std::span<const WordHash>(FileId)>;
-  std::vector<FileId> files_with(WordHash word, FileId files, WordsOf words_of) const;
+  std::span<const FileId> files_with(WordHash word, FileId files, WordsOf words_of) const;
   void forget(WordHash word) { parts_[word >> kBitsInPart].reset(); }
 
  private:
   static constexpr unsigned kBitsInPart = 22;
-  std::array<Lazy<std::vector<std::pair<WordHash, FileId>>>, 1U << (32 - kBitsInPart)> parts_;
+  // Sorted by word, and then by file.
+  struct Part {
+    Words words;
+    std::vector<FileId> files;
+  };
+
+  std::array<Lazy<Part>, 1U << (32 - kBitsInPart)> parts_;
 };
 
 }  // namespace npulint

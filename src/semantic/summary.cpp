@@ -9,12 +9,14 @@ namespace npulint {
 namespace {
 
 void collect_imports(const Node& root, Summary& summary) {
+  FlatSet<std::pair<std::pair<Name, Name>, Name>> seen;
   walk(root, [&](const Node& node) {
     if (!node.is(Syntax::Import) && !node.is(Syntax::ImportFrom)) return holds_statements(node);
     for (const Node& alias : node) {
-      summary.imports.push_back(node.is(Syntax::Import)
-                                    ? Import{alias.name, Name(), bound_name(node, alias)}
-                                    : Import{node.name, alias.name, bound_name(node, alias)});
+      const Import next = node.is(Syntax::Import)
+                              ? Import{alias.name, Name(), bound_name(node, alias)}
+                              : Import{node.name, alias.name, bound_name(node, alias)};
+      if (seen.insert({{next.module, next.member}, next.bound})) summary.imports.push_back(next);
     }
     return false;
   });
@@ -25,7 +27,8 @@ void collect_binders(const Node& root, Summary& summary) {
     std::vector<Name> names = names_bound(root[index]);
     append(names, names_changed(root[index]));
     for (const Name name : names) {
-      add_once(name == "*" ? summary.star_imports : summary.binders[name], index);
+      auto& binders = name == "*" ? summary.star_imports : summary.binders[name];
+      if (binders.empty() || binders.back() != index) binders.push_back(index);
     }
   }
 }
@@ -33,10 +36,10 @@ void collect_binders(const Node& root, Summary& summary) {
 }  // namespace
 
 const ClassSummary* Summary::find_class(const Node& node) const {
-  for (const ClassSummary& summary : classes) {
-    if (summary.node == &node) return &summary;
-  }
-  return nullptr;
+  const auto found = std::partition_point(
+      classes.begin(), classes.end(),
+      [&](const ClassSummary& each) { return each.node->span.begin < node.span.begin; });
+  return found != classes.end() && found->node == &node ? &*found : nullptr;
 }
 
 bool Summary::refers_to(Name name) const {
@@ -45,7 +48,7 @@ bool Summary::refers_to(Name name) const {
                 [&](const Import& import) {
                   return import.member == name && loaded.contains(import.bound);
                 }) ||
-         any_of(classes, [&](const ClassSummary& summary) { return summary.reads.contains(name); });
+         own_reads.contains(name);
 }
 
 Summary summarise(const Tree& tree) {
@@ -53,7 +56,11 @@ Summary summarise(const Tree& tree) {
   collect_imports(tree.root, summary);
   collect_binders(tree.root, summary);
   collect_uses(tree.root, summary);
-  for (ClassSummary& each : summary.classes) each.damaged = each.damaged || tree.misindented;
+  for (std::uint32_t index = 0; ClassSummary& each : summary.classes) {
+    each.damaged = each.damaged || tree.misindented;
+    summary.classes_named[each.node->name].push_back(index++);
+    for (const Name name : each.reads) summary.own_reads.insert(name);
+  }
   return summary;
 }
 

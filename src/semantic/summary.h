@@ -30,8 +30,10 @@ struct ClassSummary {
 };
 
 struct Summary {
-  std::vector<Import> imports;  // at any depth
-  std::vector<ClassSummary> classes;
+  std::vector<Import> imports;                              // at any depth, each once
+  std::vector<ClassSummary> classes;                        // in the order of the text
+  FlatMap<Name, std::vector<std::uint32_t>> classes_named;  // by index
+  NameSet own_reads;                                        // what any of them reads on `self`
 
   // For each global, the top-level statements that bind or change it, by index.
   FlatMap<Name, std::vector<std::uint32_t>> binders;

@@ -27,9 +27,12 @@ TEST(ImportScan, FindsEachForm) {
 TEST(Project, ForgetsJustWhatAChangeTouches) {
   Files files{{"a.py", "import b\nb.f()\n"}, {"b.py", "def f(): pass\n"}, {"c.py", "x = 1\n"}};
   Project project = project_of(files);
+  const auto importers = [&] {
+    return std::vector(project.importers(1).begin(), project.importers(1).end());
+  };
   const Footprint of_search = [&] {
     const Recorder recorder;
-    EXPECT_EQ(project.importers(1), std::vector<FileId>{0});
+    EXPECT_EQ(importers(), std::vector<FileId>{0});
     return recorder.footprint();
   }();
 
@@ -37,7 +40,7 @@ TEST(Project, ForgetsJustWhatAChangeTouches) {
   EXPECT_FALSE(of_search.is_touched_by(project.reread(0)));
   files["c.py"] = "import b\n";
   EXPECT_TRUE(of_search.is_touched_by(project.reread(2)));
-  EXPECT_EQ(project.importers(1), (std::vector<FileId>{0, 2}));
+  EXPECT_EQ(importers(), (std::vector<FileId>{0, 2}));
 }
 
 }  // namespace

@@ -45,12 +45,12 @@ TEST(Shape, JoinKeepsWhatBothShare) {
 TEST(Heap, RestoresNestedSnapshots) {
   Heap heap;
   Object& scope = heap.make(Sort::Scope, {});
-  heap.write(scope, Name("x"), Value::integer(1));
+  heap.write(scope, "x"_name, Value::integer(1));
   const Snapshot outer(heap);
-  heap.write(scope, Name("x"), Value::integer(2));
+  heap.write(scope, "x"_name, Value::integer(2));
   const Snapshot inner(heap);
-  heap.write(scope, Name("x"), Value::integer(3));
-  heap.write(scope, Name("y"), Value::integer(4));
+  heap.write(scope, "x"_name, Value::integer(3));
+  heap.write(scope, "y"_name, Value::integer(4));
 
   heap.restore(inner);
   EXPECT_EQ(scope["x"].integer(), 2);

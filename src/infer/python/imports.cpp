@@ -33,10 +33,19 @@ bool imports_for_type_checking(const Node& statement) {
          (statement[0].name == "TYPE_CHECKING" || statement[0][0].name == "TYPE_CHECKING");
 }
 
+// Such a statement gives the same for one name as it would for all.
+bool only_imports(const Node& statement) {
+  switch (statement.kind) {
+    case Syntax::Block: return all_of(statement, only_imports);
+    case Syntax::If: return only_imports(statement[1]) && only_imports(statement[2]);
+    default: return !statement || statement.is(Syntax::ImportFrom);
+  }
+}
+
 void run_statement(Machine& m, Object& module, std::uint32_t index, Name wanted) {
   const FileId file = module.site.place.file;
   const Node& statement = m.project.tree(file).root[index];
-  const bool by_name = statement.is(Syntax::ImportFrom) || imports_for_type_checking(statement);
+  const bool by_name = only_imports(statement) || imports_for_type_checking(statement);
   if (!by_name) wanted = {};
   if (m.nesting > kDeepestImport || !m.imported.insert({&statement, wanted})) return;
   m.heap.outside_time([&] {
@@ -88,6 +97,8 @@ Value through_star_imports(Machine& m, Object& module, Name name) {
   const FileId file = module.site.place.file;
   if (includes(m.searching, std::pair(file, name)) || m.nesting > kDeepestImport)
     return Value::unbound();
+  const std::vector<FileId> exporters = m.project.exporters(file, name.text());
+  if (exporters.empty()) return Value::unbound();
   m.searching.emplace_back(file, name);
   const Scoped deeper(m.nesting, m.nesting + 2);
 
@@ -96,7 +107,10 @@ Value through_star_imports(Machine& m, Object& module, Name name) {
     if (import.member != "*") continue;
     Value next = Value::unbound();
     if (const auto& source = m.project.module_named(file, import.module)) {
-      if (source->file != kNoFile && !m.project.may_export(source->file, name.text())) continue;
+      const auto leads_to = [&](FileId exporter) {
+        return includes(m.project.behind_stars(source->file), exporter);
+      };
+      if (source->file == kNoFile || !any_of(exporters, leads_to)) continue;
       Object& scope = scope_of(m, *source);
       next = load_global(m, scope, name);
       if (!next.is(Kind::Unbound) && !is_exported(m, scope, name)) continue;

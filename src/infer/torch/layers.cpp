@@ -123,6 +123,9 @@ Call with_receiver(const Call& made) {
 }
 
 Value run_sequence(Machine& m, Object& container, const Call& made) {
+  // Sequences that hold one another twice double the work at each level.
+  constexpr std::uint64_t kStepsOfGrace = 10'000;
+  if (++m.steps > m.now.deadline + kStepsOfGrace) return call_unknown(m, made);
   Object& state = m.heap.make(Sort::Scope, made.site);
   m.store(state, kItems, made.arguments.get(0, "input"));
   const Items items = contents(m, container);

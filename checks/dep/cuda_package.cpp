@@ -54,8 +54,9 @@ void check_import(const Imported& imported, Context& cx) {
   if (!package || frame.in_try || cx.now().guard != Guard::None ||
       !cx.is_first(imported.site.place))
     return;
-  const auto is_for_checkers = [](const Node* node) {
-    return node->is(Syntax::If) && (*node)[0].name == "TYPE_CHECKING";
+  const auto is_for_checkers = [&](const Node* node) {
+    return node->is(Syntax::If) &&
+           cx.machine().summary().original_name((*node)[0]) == "TYPE_CHECKING";
   };
   if (any_of(path_to(cx.project().tree(frame.file).root, imported.site.place.span),
              is_for_checkers))

@@ -14,6 +14,24 @@ bool names_a_device(const Value& value) {
   return value.is(Kind::String) && as_device(value);
 }
 
+// A program that takes either a string or a device tests for both.
+bool tests_for_either_kind(const Context& cx, Place place, const Node& device) {
+  const auto text_of = [&](const Node& node) { return cx.project().text({place.file, node.span}); };
+  const auto calls = [&](const Node& node, std::string_view name) {
+    return node.is(Syntax::Call) && cx.project().summary(place.file).original_name(node[0]) == name;
+  };
+  const Span scope = scope_around(cx.project(), place).span;
+  bool found = false;
+  walk(cx.project().tree(place.file).root, [&](const Node& node) {
+    const bool compares_as_device = node.is(Syntax::Compare) && calls(node[1], "device") &&
+                                    spells(text_of(node[0]), text_of(device));
+    found = found || (scope.contains(node.span) &&
+                      (compares_as_device || (cx.now().condition && calls(node, "isinstance"))));
+    return node.span.begin < scope.end && scope.begin < node.span.end;
+  });
+  return found;
+}
+
 void check(const Compared& compared, Context& cx) {
   const bool is_left = compared.left.is_torch_device;
   const Value other = is_left ? compared.right : compared.left;
@@ -25,14 +43,8 @@ void check(const Compared& compared, Context& cx) {
   if (!compared.site.place.contains(other.origin) && other.is(Kind::String) &&
       as_device(other).value_or(Device()).type != type)
     return;
-  // A program that takes either kind of value tests for both.
-  const std::string_view scope = cx.project().text(scope_around(cx.project(), compared.site.place));
-  const std::string_view spelt =
-      cx.project().text({compared.site.place.file, compared.node[is_left ? 0 : 1].span});
-  if ((cx.now().condition && spells(scope, "isinstance(")) ||
-      spells(scope, std::string(spelt) + " == torch.device("))
-    return;
   const Node& device = compared.node[is_left ? 0 : 1];
+  if (tests_for_either_kind(cx, compared.site.place, device)) return;
   const bool can_append = !dotted_text(device).empty() && !contains(other.text().text(), ":");
   cx.report(compared.site, Severity::Warning, "device.compared-to-string")
       .fix({{"fix.compare-type"},

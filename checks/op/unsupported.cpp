@@ -20,6 +20,7 @@ void check_operation(const Operation& operation, Context& cx) {
   // Only builds without a fallback refuse. They are old, and the traces are of today's PyTorch.
   report(cx, operation, Severity::Warning, "op.unsupported", forward.refused);
   report(cx, operation, Severity::Note, "op.doubtful", cx.hardware("doubtful-kernel", operation));
+  if (!forward.unlisted) return;
   report(cx, operation, Severity::Note, "op.doubtful",
          forward.unlisted.only_on(cx.hardware("pages-are-complete").chips));
 }

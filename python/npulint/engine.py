@@ -17,7 +17,7 @@ from npulint.settings.mindspore import find_mindspore
 from npulint.settings.ruff import ruff_removes_imports
 from npulint.workspace.paths import relative
 from npulint.workspace.refusals import Refusal, refusal_of
-from npulint.workspace.sources import MOST_BYTES, as_source, is_native, read_bytes
+from npulint.workspace.sources import as_source, is_native, read_bytes
 
 if TYPE_CHECKING:
     from npulint._core import CoreOptions, Insight, RawFinding
@@ -170,6 +170,6 @@ class _Reader:
 
     def _read(self, path: str) -> bytes:
         data = read_bytes(path)
-        if path.endswith(".py") and len(data) < MOST_BYTES and (refusal := refusal_of(data)):
+        if path.endswith(".py") and (refusal := refusal_of(data)):
             self.refusals[path] = refusal
         return as_source(data)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from npulint.workspace.paths import is_inside
+from npulint.workspace.sources import MOST_BYTES_OF_DATA, is_native, read_bytes
 
 if TYPE_CHECKING:
     from npulint._core import Message
@@ -41,7 +42,7 @@ class Scanner:
         try:
             return subprocess.run(
                 command,
-                input=self._read(key),
+                input=self._includable + self._read(key),
                 capture_output=True,
                 timeout=SECONDS_PER_FILE,
                 check=True,
@@ -51,6 +52,12 @@ class Scanner:
         except (subprocess.CalledProcessError, OSError, ValueError):
             self.failures[path] = "skipped.scanner-failed", {}
         return b""
+
+    @cached_property
+    def _includable(self) -> bytes:
+        return (
+            b"".join(os.fsencode(path) + b"\0" for path in self._files if is_native(path)) + b"\0"
+        )
 
     @cached_property
     def _header_folders(self) -> list[str]:
@@ -67,8 +74,7 @@ class Scanner:
 
         for name in DATABASES:
             try:
-                with open(os.path.join(self._root, name), "rb") as file:
-                    entries = json.load(file)
+                entries = json.loads(read_bytes(os.path.join(self._root, name), MOST_BYTES_OF_DATA))
                 return {
                     os.path.realpath(os.path.join(each["directory"], each["file"])): self._usable(
                         each.get("arguments") or shlex.split(each["command"]), each["directory"]

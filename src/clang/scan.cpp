@@ -3,6 +3,9 @@
 // Parses standard input as the file at PATH, and prints what that file itself defines, a fact on
 // each line. Offsets are bytes. What a macro generates stands at the macro's use.
 //
+// The input starts with the paths of the files that it may include. Each ends with a NUL, and one
+// more NUL ends the list.
+//
 //   function NAME BEGIN END, or kernel NAME BEGIN END, followed by any number of
 //     calls NAME      a function that its body refers to
 //     declares NAME   a variable of its own, which hides any function of that name
@@ -15,6 +18,9 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/Tooling.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include <set>
 
@@ -113,6 +119,53 @@ class Scan : public clang::ASTFrontendAction {
   }
 };
 
+// No other file exists, so that the result rests on the project alone and can be cached.
+class ListedFiles : public llvm::vfs::ProxyFileSystem {
+ public:
+  explicit ListedFiles(llvm::StringSet<> paths)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), paths_(std::move(paths)) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    auto found = ProxyFileSystem::status(path);
+    return !found || found->isDirectory() || is_listed(path) ? found : missing();
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    return is_listed(path) ? ProxyFileSystem::openFileForRead(path) : missing();
+  }
+
+ private:
+  static std::error_code missing() {
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  }
+
+  bool is_listed(const llvm::Twine& path) const {
+    llvm::SmallString<256> plain;
+    path.toVector(plain);
+    llvm::sys::path::remove_dots(plain, true);
+    return paths_.contains(plain);
+  }
+
+  llvm::StringSet<> paths_;
+};
+
+// Takes the list of paths off the input.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> read_files(llvm::StringRef& input,
+                                                           llvm::StringRef main,
+                                                           llvm::StringRef prelude) {
+  llvm::StringSet<> paths;
+  for (llvm::StringRef path = main; !path.empty(); std::tie(path, input) = input.split('\0'))
+    paths.insert(path);
+  const auto given = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  given->addFile(main, 0, llvm::MemoryBuffer::getMemBufferCopy(input));
+  given->addFile(prelude, 0, llvm::MemoryBuffer::getMemBufferCopy(kPrelude));
+  const auto all = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<ListedFiles>(std::move(paths)));
+  all->pushOverlay(given);
+  return all;
+}
+
 }  // namespace
 }  // namespace npulint
 
@@ -134,9 +187,9 @@ int main(int count, char** arguments) {
                                     "-include",
                                     prelude};
   flags.insert(flags.end(), arguments + 2, arguments + count);
-  clang::tooling::runToolOnCodeWithArgs(std::make_unique<npulint::Scan>(), (*source)->getBuffer(),
-                                        flags, arguments[1], "npulint-scan",
-                                        std::make_shared<clang::PCHContainerOperations>(),
-                                        {{prelude, std::string(npulint::kPrelude)}});
+  llvm::StringRef input = (*source)->getBuffer();
+  const auto files = npulint::read_files(input, arguments[1], prelude);
+  clang::tooling::runToolOnCodeWithArgs(std::make_unique<npulint::Scan>(), input, files, flags,
+                                        arguments[1], "npulint-scan");
   return 0;
 }

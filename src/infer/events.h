@@ -64,7 +64,8 @@ struct SizesUnrelated {
   Site definition;
 };
 
-// A library function or class is called.
+// A library function or class is called. Python's own are left out, but for `int` and `float`,
+// unless they are given keywords.
 struct LibraryCall {
   const Call& call;
 };

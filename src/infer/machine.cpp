@@ -5,8 +5,11 @@
 namespace npulint {
 
 Value Machine::load(const Object& object, Name name) {
-  Value value = object[name];
-  if (now.world != World::OffDefault) return value;
+  const Cell* cell = object.cells.find(name);
+  if (!cell) return Value::unbound();
+  if (now.world != World::OffDefault || !(cell->value.unusual || cell->value.likely))
+    return cell->value;
+  Value value = cell->value;
   value.unusual = false;
   if (!value.likely) return value;
   if (value.is(Kind::Device)) return Value::of(Device());

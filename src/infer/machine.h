@@ -119,6 +119,8 @@ struct Machine {
   Machine(const Project& analysed, FileId checked_file, std::function<void(Event)> on_event)
       : project(analysed), checked(checked_file), listener(std::move(on_event)) {}
 
+  // Of the file whose code is running.
+  const Summary& summary() const { return project.summary(frame->file); }
   Place place(const Node& node) const { return {frame->file, node.span}; }
   Site site(const Node& node) const { return {place(node), now.callers, now.entry}; }
 
@@ -179,7 +181,7 @@ struct Machine {
   FlatMap<const Node*, std::uint64_t> idle_steps;  // spent in each function to no end
   // Attributes stored on unknown objects, which may have been any of the known ones.
   FlatMap<Name, std::uint32_t> clobbered;
-  FlatMap<const Node*, bool> generators;
+  FlatMap<Place, bool> device_tests;       // whether each is about the device
   FlatMap<Name, const Support*> supports;  // spares the lock on the shared cache
   std::optional<Situation> last_yield;     // where the generator that just ran first yielded
   Coverage coverage;

@@ -92,9 +92,8 @@ bool may_be_read(const Project& project, ProjectClass owner, Name attribute) {
     return summary.reads.contains(attribute) || summary.damaged ||
            may_call_unnamed(project, member, owner, attribute);
   };
-  if (reads(owner)) return true;
+  if (any_in_family(project, owner, reads)) return true;
   const Family family = family_of(project, owner);
-  if (any_of(family, reads)) return true;
   // Elsewhere a commonplace name means some other class's layer, even to those who know the bases.
   const bool is_common = is_commonplace(project, attribute);
   Family known_by = is_common ? subclasses_of(project, owner) : family;
@@ -128,8 +127,7 @@ bool is_ever_named(const Project& project, Name attribute) {
 }
 
 bool may_be_defined(const Project& project, ProjectClass owner, Name attribute) {
-  const Family family = family_of(project, owner);
-  const bool in_family = any_of(family, [&](ProjectClass member) {
+  const bool in_family = any_in_family(project, owner, [&](ProjectClass member) {
     const ClassSummary& summary = *member.summary;
     return summary.stores.contains(attribute) || summary.members.contains(attribute) ||
            summary.members.contains("__getattr__"_name) || summary.stores_unnamed ||
@@ -141,8 +139,9 @@ bool may_be_defined(const Project& project, ProjectClass owner, Name attribute) 
   const auto quotes = [](const Summary& summary, Name name) {
     return summary.quoted.contains(name);
   };
-  return in_family || !project.files_where(attribute, stores, 1).empty() ||
-         any_of(project.files_where(attribute, quotes),
+  if (in_family || !project.files_where(attribute, stores, 1).empty()) return true;
+  const Family family = family_of(project, owner);
+  return any_of(project.files_where(attribute, quotes),
                 [&](FileId file) { return knows_family(project, file, family); });
 }
 

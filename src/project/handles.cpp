@@ -29,27 +29,29 @@ std::vector<Name> strings_in(const Node& root, const Node& call) {
   return found;
 }
 
-bool is_loader(const Node& node) {
-  const std::string_view callee = node.is(Syntax::Call) ? node[0].name.text() : "";
+bool is_loader(const Summary& summary, const Node& node) {
+  const std::string_view callee =
+      node.is(Syntax::Call) ? summary.original_name(node[0]).text() : "";
   return has_word(callee, "load") || has_word(callee, "plugin") || has_word(callee, "import");
 }
 
-bool has_inline_cuda(const Node& call) {
+bool has_inline_cuda(const Summary& summary, const Node& call) {
   const Node* given = call[3].is(Syntax::Keyword) ? &kEmptyNode : &call[3];
   for (const Node& argument : call) {
     if (argument.is(Syntax::Keyword) && argument.name == "cuda_sources") given = &argument[0];
   }
-  return call[0].name == "load_inline" && *given && given->name != "None";
+  return summary.original_name(call[0]) == "load_inline" && *given && given->name != "None";
 }
 
-const Node* loader_of(const Node& root, std::string_view dotted) {
+const Node* loader_of(const Summary& summary, const Node& root, std::string_view dotted) {
   const Node* loader = nullptr;
   walk(root, [&](const Node& node) {
-    if (node.is(Syntax::Assign) && is_loader(node.back()) && dotted_text(node[0]) == dotted)
+    if (node.is(Syntax::Assign) && is_loader(summary, node.back()) &&
+        dotted_text(node[0]) == dotted)
       loader = &node.back();
     if (node.is(Syntax::Function) && node.name == dotted) {
       walk(node.body(), [&](const Node& part) {
-        if (is_loader(part)) loader = &part;
+        if (is_loader(summary, part)) loader = &part;
         return true;
       });
     }
@@ -86,11 +88,12 @@ std::optional<Handle> built_as(const Project& project, std::string_view module) 
 std::optional<Handle> find_handle(const Project& project, FileId file, const std::string& dotted,
                                   int depth) {
   const Node& root = project.tree(file).root;
-  if (const Node* loader = loader_of(root, dotted))
-    return Handle{{}, strings_in(root, *loader), file, has_inline_cuda(*loader)};
+  const Summary& summary = project.summary(file);
+  if (const Node* loader = loader_of(summary, root, dotted))
+    return Handle{{}, strings_in(root, *loader), file, has_inline_cuda(summary, *loader)};
 
   const std::string_view head = before_first(dotted, '.');
-  for (const Import& import : project.summary(file).imports) {
+  for (const Import& import : summary.imports) {
     if (import.bound != head) continue;
     const auto& source = project.module_named(file, import.module);
     const bool is_python = source && source->file != kNoFile;

@@ -78,6 +78,20 @@ Classes with_bases(const Project& project, Classes classes) {
   return classes;
 }
 
+bool any_subclass(const Project& project, ProjectClass base, ClassTest test) {
+  FlatSet<ProjectClass> seen;
+  seen.insert(base);
+  for (std::size_t next = 0; next < seen.size(); ++next) {
+    const ProjectClass parent = seen.begin()[next];
+    for (const FileId file : files_naming(project, parent.file, parent.summary->node->name)) {
+      for (const ProjectClass child : project.children(file, parent)) {
+        if (seen.insert(child) && test(child)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Lineage trace_lineage(const Project& project, FileId file) {
@@ -91,17 +105,11 @@ Lineage trace_lineage(const Project& project, FileId file) {
 }
 
 Classes subclasses_of(const Project& project, ProjectClass base) {
-  Classes found{base};
-  std::set<ProjectClass> seen{base};
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    const ProjectClass parent = found[next];
-    for (const FileId file : files_naming(project, parent.file, parent.summary->node->name)) {
-      for (const ProjectClass child : project.children(file, parent)) {
-        if (seen.insert(child).second) found.push_back(child);
-      }
-    }
-  }
-  found.erase(found.begin());
+  Classes found;
+  any_subclass(project, base, [&](ProjectClass each) {
+    found.push_back(each);
+    return false;
+  });
   return found;
 }
 
@@ -113,6 +121,19 @@ Classes family_of(const Project& project, ProjectClass member) {
   Classes family{member};
   append(family, subclasses_of(project, member));
   return with_bases(project, std::move(family));
+}
+
+bool any_in_family(const Project& project, ProjectClass member, ClassTest test) {
+  FlatSet<ProjectClass> seen;
+  std::size_t next = 0;
+  const auto in_line = [&](ProjectClass each) {
+    for (seen.insert(each); next < seen.size(); ++next) {
+      if (test(seen.begin()[next])) return true;
+      for (const ProjectClass base : project.bases(seen.begin()[next])) seen.insert(base);
+    }
+    return false;
+  };
+  return in_line(member) || any_subclass(project, member, in_line);
 }
 
 }  // namespace npulint

@@ -18,4 +18,8 @@ std::vector<ProjectClass> ancestors_of(const Project& project, ProjectClass deri
 // bases and mixins of them all.
 std::vector<ProjectClass> family_of(const Project& project, ProjectClass member);
 
+// It stops at the first that passes, which may spare parsing hundreds of files.
+using ClassTest = FunctionRef<bool(ProjectClass)>;
+bool any_in_family(const Project& project, ProjectClass member, ClassTest test);
+
 }  // namespace npulint

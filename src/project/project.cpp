@@ -169,18 +169,22 @@ const std::vector<FileId>& Project::behind_stars(FileId file) const {
   });
 }
 
-std::vector<FileId> Project::exporters(FileId file, std::string_view name) const {
+FlatSet<FileId> Project::exporters(FileId file, std::string_view name) const {
   std::vector<FileId> found;
   for (const WordHash word : {hash_word(name), kForeignStar}) {
     const std::span<const FileId> holders = holding(word);
     std::set_intersection(holders.begin(), holders.end(), behind_stars(file).begin(),
                           behind_stars(file).end(), std::back_inserter(found));
   }
-  std::erase_if(found, [&](FileId source) {
+  FlatSet<FileId> all;
+  for (const FileId source : found) {
     const auto listed = source == file ? std::nullopt : listed_exports(source);
-    return listed && !contains(*listed, name);
-  });
-  return found;
+    if (!listed || contains(*listed, name)) all.insert(source);
+  }
+  for (std::size_t next = 0; next < all.size(); ++next) {
+    for (const FileId importer : star_importers(all.begin()[next])) all.insert(importer);
+  }
+  return all;
 }
 
 std::span<const FileId> Project::importers(FileId file) const { return holding(file); }

@@ -66,11 +66,9 @@ class Project {
 
   // Whether it asks if it is the main program.
   bool is_script(FileId file) const;
-  // The file, and those that it imports with a star, at any remove.
-  const std::vector<FileId>& behind_stars(FileId file) const;
-  // Those of them that may define the name. This is judged from their words, since parsing all that
-  // lies behind a large package's stars takes seconds.
-  std::vector<FileId> exporters(FileId file, std::string_view name) const;
+  // The files through which star imports may bring the name into this one. That is judged from
+  // their words, since parsing all that lies behind a large package's stars takes seconds.
+  FlatSet<FileId> exporters(FileId file, std::string_view name) const;
   const Tree& tree(FileId file) const;
   const Summary& summary(FileId file) const;
   std::string_view text(Place place) const {
@@ -127,6 +125,8 @@ class Project {
   };
 
   const std::string& load(FileId file) const;
+  // The file, and those that it imports with a star, at any remove.
+  const std::vector<FileId>& behind_stars(FileId file) const;
   const Lineage& lineage(FileId file) const;
   std::span<const FileId> holding(WordHash word) const;
   // The text between the brackets of its `__all__`, if that is one plain list.

@@ -40,17 +40,28 @@ std::string spelt_out(const Project& project, FileId file, const Node& callee) {
   return is_alias ? dotted_text(first.back()) + dotted.substr(head.text().size()) : dotted;
 }
 
+// Those of a Python string that matter to C++. Offsets stay as they are.
+void decode_escapes(std::string& text, Span string) {
+  for (std::size_t at = string.begin; at + 1 < string.end; ++at) {
+    if (text[at] != '\\') continue;
+    const char escaped = text[++at];
+    if (escaped == 'n' || escaped == 't') text.replace(at - 1, 2, escaped == 'n' ? " \n" : "  ");
+  }
+}
+
 // The functions in each of the file's strings that may be C++.
 std::vector<std::vector<NativeFunction>> inline_sources(const Project& project, FileId file) {
   std::vector<std::vector<NativeFunction>> sources;
+  std::string decoded(project.text(file));
   walk(project.tree(file).root, [&](const Node& node) {
     const std::string_view text =
         node.is(Syntax::String) || node.is(Syntax::Format) ? project.text({file, node.span}) : "";
     if (!contains(text, "{")) return true;
     const auto inside =
         static_cast<std::uint32_t>(text.find_first_not_of("\"'", text.find_first_of("\"'")));
-    sources.push_back(
-        take_inventory(project.text(file), {node.span.begin + inside, node.span.end}).functions);
+    if (first_word(text).find_first_of("rR") == std::string_view::npos)
+      decode_escapes(decoded, node.span);
+    sources.push_back(take_inventory(decoded, {node.span.begin + inside, node.span.end}).functions);
     return false;
   });
   return sources;

@@ -16,6 +16,7 @@ void collect_imports(const Node& root, Summary& summary) {
       const Import next = node.is(Syntax::Import)
                               ? Import{alias.name, Name(), bound_name(node, alias)}
                               : Import{node.name, alias.name, bound_name(node, alias)};
+      if (alias[0]) summary.renamed.insert(next.bound, alias.name);
       if (seen.insert({{next.module, next.member}, next.bound})) summary.imports.push_back(next);
     }
     return false;

@@ -48,6 +48,14 @@ struct Summary {
   NameSet quoted;               // words in short strings
   bool looks_up_names = false;  // such a word may be the name of an attribute that is fetched
 
+  FlatMap<Name, Name> renamed;  // what each `import ... as` stands for
+  FlatSet<const Node*> generators;
+
+  // The node's name, with an import's `as` undone.
+  Name original_name(const Node& node) const {
+    const Name* original = node.is(Syntax::Identifier) ? renamed.find(node.name) : nullptr;
+    return original ? *original : node.name;
+  }
   const ClassSummary* find_class(const Node& node) const;
   // Whether any code here may refer to a function, class or method of that name.
   bool refers_to(Name name) const;

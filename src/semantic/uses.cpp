@@ -44,6 +44,13 @@ class Collector {
         for (const Node& name : node) summary_.rebound.insert(name.name);
         return;
       case Syntax::Alias: return;
+      case Syntax::Yield:
+        summary_.generators.insert(at_.function);
+        return visit_all(node.children());
+      case Syntax::Lambda: {
+        const Scoped inside(at_.function, &node);
+        return visit_all(node.children());
+      }
       default: return visit_all(node.children());
     }
   }
@@ -53,6 +60,7 @@ class Collector {
     std::size_t owner = SIZE_MAX;  // the enclosing class
     Name self;
     Name method;
+    const Node* function = nullptr;  // the innermost
     bool in_class_body = false;
     bool in_function = false;
     bool describes = false;
@@ -211,6 +219,7 @@ class Collector {
     }
     inside.in_class_body = false;
     inside.in_function = true;
+    inside.function = &node;
     const Scoped scoped(at_, inside);
     visit(node.body());
   }

@@ -194,7 +194,7 @@ class Scanner {
 
   std::string_view stand_in_for(std::string_view word) const {
     if (is_digit(word[0]))
-      return all_of(word, [](char byte) { return is_digit(byte); }) ? "1" : word;
+      return all_of(word, [](char byte) { return is_digit(byte) || byte == '_'; }) ? "1" : word;
     // The `e5` of `1.e5` is part of the number.
     return is_keyword(word) || is_soft_keyword(word) || written().ends_with("1.") ? word : "a";
   }

@@ -2,6 +2,7 @@
 
 #include "base/line_index.h"
 #include "harness.h"
+#include "syntax/layout.h"
 #include "syntax/parse.h"
 
 namespace npulint::testing {
@@ -23,6 +24,8 @@ TEST(Syntax, AcceptsValidPythonThatTheGrammarGetsWrong) {
            "def backward(dx):\n    return dx, *([None] * 4)\n",
            "if a:\n    x = (b +\n c)\n",
            "type(m).w = v\n",
+           "x = t'{a} and {b:=10}'\n",
+           "case = match[1]\n",
            "x = [*torch.cuda.f()]\n",
            "x = f'{a[\"k\"]!r:>{width}} # no comment'\n",
            "x = f\"{f\"{a}\"}\"\n",
@@ -45,6 +48,31 @@ TEST(Syntax, RejectsBadStructureThatTheGrammarAccepts) {
   EXPECT_EQ(errors_in("f(a=1, b)\n"), "1: syntax.positional-after-keyword");
   EXPECT_EQ(errors_in("x =\ny = 2\n"), "1: syntax.invalid");
   EXPECT_EQ(errors_in("print 'hello'\n"), "1: syntax.python2");
+}
+
+TEST(Syntax, RejectsAClauseOrDecoratorThatBelongsToNothing) {
+  EXPECT_EQ(errors_in("@a\nx = 1\n"), "1: syntax.invalid");
+  EXPECT_EQ(errors_in("if a:\n    @b\ndef f(): pass\n"), "2: syntax.invalid");
+  EXPECT_EQ(errors_in("if a: b\nelse: c\nfinally: d\n"), "3: syntax.stray-clause");
+  EXPECT_EQ(errors_in("case a:\n    pass\n"), "1: syntax.invalid");
+  EXPECT_EQ(errors_in("match a:\n    b = 1\n"), "2: syntax.invalid");
+}
+
+std::string skeleton_of(std::string_view line) { return scan_layout(line).skeletons; }
+
+TEST(Skeleton, KeepsOnlyWhatDecidesTheSyntax) {
+  EXPECT_EQ(skeleton_of("x = f(10,  # why\n  'relu')"), R"(a=a(1,"a"))");
+  EXPECT_EQ(skeleton_of("return not x . y"), "return not a . a");
+  EXPECT_EQ(skeleton_of("x = 1.e-5 - -0x1F"), "a=1.e-1- -0x1F");
+  EXPECT_EQ(skeleton_of(R"(f'{x!r:>{n}} y\n' r'\n')"), R"(f"{a!a:{a}}\a" "a")");
+  EXPECT_EQ(skeleton_of("type(x).match = print"), "a(a).a=a");
+}
+
+TEST(Skeleton, GivesEachLineItsOwnNamesAndPlaces) {
+  const Tree tree = parse("a = b.c\nlonger = (\n  other).name\n");
+  EXPECT_EQ(tree.root[1][0].name, "longer");
+  EXPECT_EQ(tree.root[1][1].name, "name");
+  EXPECT_EQ(tree.root[1][1][0].span, (Span{21, 26}));
 }
 
 TEST(Syntax, ConfinesAnErrorToItsLine) {

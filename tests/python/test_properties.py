@@ -169,22 +169,12 @@ def findings(report, write):
 
 REWRITES = [unparsed, with_lines_broken, with_locals_renamed, with_imports_aliased]
 
-# Where a rewrite is known to change a finding, because a rule goes by the spelling.
-GAPS = {
-    "ext.inline_source": REWRITES,
-    "model.sizes_under_framework_helpers": [with_imports_aliased],
-    "ext.two_extensions": [with_imports_aliased],
-    "quiet.device_or_string": [with_imports_aliased],
-    "quiet.type_checking_import": [with_imports_aliased],
-}
 # Another file takes its imports with a star, so an alias changes the program.
 REEXPORTS = "projects.star_imports/common.py"
 
 
 def applies(rewrite, path):
-    if (rewrite, path) == (with_imports_aliased, REEXPORTS):
-        return False
-    return rewrite not in GAPS.get(path.partition("/")[0], [])
+    return (rewrite, path) != (with_imports_aliased, REEXPORTS)
 
 
 @pytest.mark.parametrize("topic", TOPICS)

@@ -10,7 +10,13 @@ from typing import Literal
 
 from npulint.errors import UsageError
 from npulint.manifests.kinds import is_manifest
-from npulint.workspace.paths import PROJECT_MARKERS, absolute, folders_upward, nearest_with
+from npulint.workspace.paths import (
+    PROJECT_MARKERS,
+    absolute,
+    as_file_name,
+    folders_upward,
+    nearest_with,
+)
 from npulint.workspace.sources import read_source
 from npulint.workspace.walk import source_files
 
@@ -46,7 +52,7 @@ class Project:
             except OSError:
                 continue
             seen |= names
-            for folder in (os.path.join(self.root, name) for name in names):
+            for folder in (os.path.join(self.root, as_file_name(name)) for name in names):
                 if os.path.isdir(folder):
                     files += source_files(folder)
         return files
@@ -109,6 +115,9 @@ def _existing(path: str) -> str:
     except (FileNotFoundError, ValueError):
         raise UsageError(f"no such file or folder: '{path}'") from None
     except OSError as error:
+        # A link that leads nowhere is reported like any other file that cannot be read.
+        if os.path.islink(path):
+            return absolute(path)
         raise UsageError(f"cannot reach '{path}': {error.strerror}") from None
     return absolute(path)
 

@@ -35,6 +35,14 @@ Value pass_through(const Call& made) {
   return is_wrapping ? wrapped : Value::library("<identity>"_name);
 }
 
+// Half of all calls are like `len(x)` and `layers.append(y)`, and no rule has anything to say of
+// them.
+bool is_plain_python(const Call& made) {
+  const std::string_view api = made.api.text();
+  return made.arguments.keywords.empty() && api != "builtins.int" && api != "builtins.float" &&
+         is_one_of(before_first(api, '.'), {"builtins", "list", "dict", "str", "Layer"});
+}
+
 Value dispatch(Machine& m, const Call& made) {
   const Name api = made.api;
   if (const Model model = find_model(api)) return model(m, made);
@@ -70,7 +78,7 @@ bool has_model(Name api) { return find_model(api) != nullptr; }
 Value call_library(Machine& m, const Call& made) {
   const bool likely = made.arguments.any_likely() || made.receiver.likely;
   const Scoped resting(m.now.likely, m.now.likely || likely);
-  m.emit(LibraryCall{made});
+  if (!is_plain_python(made)) m.emit(LibraryCall{made});
   if (const SkippedCall skipped{made}; m.now.world == World::CudaOnly && !m.now.importing)
     m.listener(&skipped);
   Value result = dispatch(m, made);

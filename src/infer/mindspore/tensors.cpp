@@ -5,6 +5,7 @@
 #include "infer/library/registry.h"
 #include "infer/mindspore/mindspore.h"
 #include "infer/python/interpreter.h"
+#include "infer/torch/conversions.h"
 #include "infer/torch/operations.h"
 #include "infer/transfer/transfer.h"
 
@@ -36,13 +37,8 @@ Value make_tensor(Machine& m, const Call& made) {
 }
 
 Value make_parameter(Machine& m, const Call& made) {
-  Tensor parameter = as_tensor(made.arguments.get(0, "default_input"));
-  const Value trains = made.arguments.get(2, "requires_grad");
-  parameter.nature = Nature::Tensor;
-  parameter.moves_with_module = true;
-  parameter.owner = nullptr;
-  parameter.requires_grad = trains.is(Kind::Unbound) ? Tri::Yes : truth_of(m, trains).value;
-  return m.make.tensor(parameter);
+  return as_parameter(m, made.arguments.get(0, "default_input"),
+                      made.arguments.get(2, "requires_grad"), true);
 }
 
 Value filled(Machine& m, const Call& made) {

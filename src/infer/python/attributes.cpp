@@ -139,6 +139,7 @@ void set_on_instance(Machine& m, Object& instance, Name name, Value value, const
 }  // namespace
 
 Value get_attribute(Machine& m, const Value& owner, Name name, const Node& node) {
+  if (!owner.optional && !owner.unusual) return dispatch(m, owner, name, node).given(owner);
   Value receiver = owner;
   receiver.optional = receiver.unusual = false;
   return dispatch(m, receiver, name, node).given(owner);

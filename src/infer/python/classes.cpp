@@ -52,8 +52,7 @@ void classify(Machine& m, ClassInfo& info) {
   // In a file that uses torch, an unknown base under a `forward` method is a module.
   const Object* forward = find_member(m, info, "forward"_name).object();
   if (info.has_unknown_base && forward && forward->is(Sort::Function)) {
-    info.is_module = info.is_module ||
-                     any_of(m.project.summary(m.frame->file).imports, [](const Import& import) {
+    info.is_module = info.is_module || any_of(m.summary().imports, [](const Import& import) {
                        return before_first(import.module.text(), '.') == "torch";
                      });
   }

@@ -82,8 +82,9 @@ Value note_split_by_rank(Machine& m, const Value& joined, const Value& one, cons
   return m.make.tensor(split).given(joined);
 }
 
-bool is_about_device(const Machine& m, Place condition) {
-  return condition && has_device_word(m.project.text(condition));
+bool is_about_device(Machine& m, Place condition) {
+  return condition &&
+         m.device_tests.get(condition, [&] { return has_device_word(m.project.text(condition)); });
 }
 
 Value combine(Factory& make, const Value& one, World its, const Value& other, World others) {

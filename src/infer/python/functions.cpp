@@ -16,17 +16,6 @@ constexpr std::uint64_t kIdleSteps = 3'000;
 // The steps of its calls add up to that, if each takes more than a helper for sizes would.
 constexpr std::uint64_t kStepsOfHelper = 300;
 
-bool is_generator(Machine& m, const Node& function) {
-  return m.generators.get(&function, [&] {
-    bool found = false;
-    walk(function.body(), [&](const Node& node) {
-      found = found || node.is(Syntax::Yield);
-      return !found && !node.is(Syntax::Function) && !node.is(Syntax::Lambda);
-    });
-    return found;
-  });
-}
-
 bool is_recursing(const Machine& m, const Object& function, const Value& self) {
   int calls = 0;
   for (const Frame* frame = m.frame; frame; frame = frame->caller) {
@@ -85,14 +74,17 @@ Value run_body(Machine& m, Frame& frame, const Node& function) {
   if (!m.alive || m.now.world != world) result = {};
   m.alive = true;
   m.now.world = world;
-  if (!is_generator(m, function)) return result;
+  if (!m.summary().generators.contains(&function)) return result;
   m.last_yield = at_yield;
   return m.make.tuple(yields);
 }
 
+Name decorator_name(const Machine& m, const Node& decorator) {
+  return m.summary().original_name(decorator.is(Syntax::Call) ? decorator[0] : decorator);
+}
+
 Value apply_decorator(Machine& m, const Node& decorator, const Value& function) {
-  if (in_group("plain-decorator", (decorator.is(Syntax::Call) ? decorator[0] : decorator).name))
-    return function;
+  if (in_group("plain-decorator", decorator_name(m, decorator))) return function;
   const Value result =
       call(m, evaluate(m, decorator), {.arguments = {{function}}, .site = m.site(decorator)});
   if (result.is(Kind::Object) || result.is(Kind::Choice)) return result;
@@ -104,8 +96,7 @@ Value apply_decorator(Machine& m, const Node& decorator, const Value& function) 
 
 bool is_skipped_without_cuda(Machine& m, const Node& definition) {
   return any_of(definition.decorators(), [&](const Node& decorator) {
-    const std::string_view name =
-        (decorator.is(Syntax::Call) ? decorator[0] : decorator).name.text();
+    const std::string_view name = decorator_name(m, decorator).text();
     if (name.starts_with("require")) return has_word(name, "cuda") || has_word(name, "gpu");
     if (!is_one_of(name, {"skipif", "skipIf", "skipUnless"})) return false;
     const Truth truth = evaluate_condition(m, decorator[1]);

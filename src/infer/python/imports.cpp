@@ -28,9 +28,10 @@ Object& scope_of(Machine& m, const Module& module) {
 Module module_of_scope(const Object& scope) { return {scope.type.str(), scope.site.place.file}; }
 
 // Large packages list their exports there, and load them lazily at run time.
-bool imports_for_type_checking(const Node& statement) {
+bool imports_for_type_checking(const Summary& summary, const Node& statement) {
   return statement.is(Syntax::If) && statement[0].count <= 2 &&
-         (statement[0].name == "TYPE_CHECKING" || statement[0][0].name == "TYPE_CHECKING");
+         (summary.original_name(statement[0]) == "TYPE_CHECKING" ||
+          summary.original_name(statement[0][0]) == "TYPE_CHECKING");
 }
 
 // Such a statement gives the same for one name as it would for all.
@@ -45,7 +46,8 @@ bool only_imports(const Node& statement) {
 void run_statement(Machine& m, Object& module, std::uint32_t index, Name wanted) {
   const FileId file = module.site.place.file;
   const Node& statement = m.project.tree(file).root[index];
-  const bool by_name = only_imports(statement) || imports_for_type_checking(statement);
+  const bool by_name =
+      only_imports(statement) || imports_for_type_checking(m.project.summary(file), statement);
   if (!by_name) wanted = {};
   if (m.nesting > kDeepestImport || !m.imported.insert({&statement, wanted})) return;
   m.heap.outside_time([&] {
@@ -97,7 +99,7 @@ Value through_star_imports(Machine& m, Object& module, Name name) {
   const FileId file = module.site.place.file;
   if (includes(m.searching, std::pair(file, name)) || m.nesting > kDeepestImport)
     return Value::unbound();
-  const std::vector<FileId> exporters = m.project.exporters(file, name.text());
+  const FlatSet<FileId> exporters = m.project.exporters(file, name.text());
   if (exporters.empty()) return Value::unbound();
   m.searching.emplace_back(file, name);
   const Scoped deeper(m.nesting, m.nesting + 2);
@@ -107,10 +109,7 @@ Value through_star_imports(Machine& m, Object& module, Name name) {
     if (import.member != "*") continue;
     Value next = Value::unbound();
     if (const auto& source = m.project.module_named(file, import.module)) {
-      const auto leads_to = [&](FileId exporter) {
-        return includes(m.project.behind_stars(source->file), exporter);
-      };
-      if (source->file == kNoFile || !any_of(exporters, leads_to)) continue;
+      if (!exporters.contains(source->file)) continue;
       Object& scope = scope_of(m, *source);
       next = load_global(m, scope, name);
       if (!next.is(Kind::Unbound) && !is_exported(m, scope, name)) continue;
@@ -136,7 +135,7 @@ void announce_import(Machine& m, const Node& statement, const Node& alias) {
 // An import statement of another file runs once for each name that is asked of it.
 bool is_wanted(Machine& m, Name name) {
   if (!m.frame->wanted.empty()) return name == m.frame->wanted;
-  const Summary& summary = m.project.summary(m.frame->file);
+  const Summary& summary = m.summary();
   return m.now.importing || summary.loaded.contains(name);
 }
 

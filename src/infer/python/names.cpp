@@ -31,7 +31,7 @@ Value load_name(Machine& m, const Node& identifier) {
   }
   const Value value = load_global(m, *scope, name);
   if (!value.is(Kind::Unbound)) return as_seen_later(m, *scope, name, value);
-  if (m.project.summary(m.frame->file).binders.contains(name)) return guess_from_name(name);
+  if (m.summary().binders.contains(name)) return guess_from_name(name);
   return builtin_named(name);
 }
 

@@ -55,8 +55,8 @@ void unpack(Machine& m, const Node& targets, const Value& value) {
 
 void execute_assignment(Machine& m, const Node& node) {
   const Node& first = node[0];
-  const bool never_read = node.count == 2 && first.is(Syntax::Identifier) &&
-                          !m.project.summary(m.frame->file).loaded.contains(first.name);
+  const bool never_read =
+      node.count == 2 && first.is(Syntax::Identifier) && !m.summary().loaded.contains(first.name);
   const Value value =
       m.make.named(never_read ? evaluate_unused(m, node.back(), true) : evaluate(m, node.back()));
   for (const Node& target : node.children().first(node.count - 1)) assign(m, target, value);

@@ -131,7 +131,8 @@ std::optional<std::vector<std::int64_t>> slice_indices(const Sequence& slice, st
 }
 
 Value get_item(Machine& m, const Value& owner, const Value& index, const Node& node) {
-  if (in_group("activation-table", node[0].name)) return Value::library("<activation>"_name);
+  if (in_group("activation-table", m.summary().original_name(node[0])))
+    return Value::library("<activation>"_name);
   return plain_item(m, owner, index, node).given(owner).given(index);
 }
 

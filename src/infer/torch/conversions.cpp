@@ -149,15 +149,8 @@ Value from_data(Machine& m, const Call& made) {
 }
 
 Value make_parameter(Machine& m, const Call& made) {
-  Tensor parameter = as_tensor(made.arguments.get(0, "data"));
-  const Value trains = made.arguments.get(1, "requires_grad");
-  parameter.nature = Nature::Tensor;
-  parameter.moves_with_module = true;
-  parameter.owner = nullptr;
-  parameter.recorded = {};
-  parameter.requires_grad =
-      trains.is(Kind::Unbound) ? tri(made.api == "torch.nn.Parameter") : truth_of(m, trains).value;
-  return m.make.tensor(parameter);
+  return as_parameter(m, made.arguments.get(0, "data"), made.arguments.get(1, "requires_grad"),
+                      made.api == "torch.nn.Parameter");
 }
 
 const Models kModels{
@@ -257,6 +250,17 @@ Value call_legacy_type(Machine& m, const LegacyType& type, const Call& made) {
   if (made[0].tensor() && made.api == "torch.Tensor") return derived_from(m, given, true);
   m.emit(Conversion{made.site, nullptr, result, nullptr, type.float64_replaced});
   return m.make.tensor(result);
+}
+
+Value as_parameter(Machine& m, const Value& data, const Value& trains, bool trains_by_default) {
+  Tensor parameter = as_tensor(data);
+  parameter.nature = Nature::Tensor;
+  parameter.moves_with_module = true;
+  parameter.owner = nullptr;
+  parameter.recorded = {};
+  parameter.requires_grad =
+      trains.is(Kind::Unbound) ? tri(trains_by_default) : truth_of(m, trains).value;
+  return m.make.tensor(parameter);
 }
 
 }  // namespace npulint

@@ -31,4 +31,7 @@ struct LegacyType {
 std::optional<LegacyType> legacy_tensor_type(Machine& m, Name api);
 Value call_legacy_type(Machine& m, const LegacyType& type, const Call& made);
 
+// A parameter or buffer. `trains` is the argument `requires_grad`.
+Value as_parameter(Machine& m, const Value& data, const Value& trains, bool trains_by_default);
+
 }  // namespace npulint

@@ -199,8 +199,10 @@ inline Value Value::from(Place place) const {
 }
 
 inline Value Value::given(const Value& source) const {
+  // Writing a bit and then copying its word stalls the processor, so it is done only if need be.
+  if (!source.likely) return *this;
   Value copy = *this;
-  copy.likely = likely || source.likely;
+  copy.likely = true;
   return copy;
 }
 

@@ -1,4 +1,3 @@
-#include "base/spelling.h"
 #include "base/text.h"
 #include "rule/cuda.h"
 #include "rule/porting.h"
@@ -12,12 +11,14 @@ void check(const SkippedCall& skipped, Context& cx) {
   const Situation& now = cx.now();
   if (call.api != "torch.cuda.synchronize" || !now.condition) return;
   const Place scope = scope_around(cx.project(), call.site.place);
-  const std::string_view text = cx.project().text(scope);
-  if (!scope.contains(now.condition) || spells(text, "npu.synchronize") ||
+  const auto spells = [&](std::string_view piece) {
+    return cx.scope_spells(call.site.place, piece);
+  };
+  if (!scope.contains(now.condition) || spells("npu.synchronize") ||
       looks_for_npu(cx, call.site.place))
     return;
-  const bool is_timed = spells(text, "time.time") || spells(text, "perf_counter") ||
-                        spells(text, "time()") || spells(text, "monotonic");
+  const bool is_timed =
+      spells("time.time") || spells("perf_counter") || spells("time()") || spells("monotonic");
   const bool is_shimmed = cx.machine().under_shim();
   Report report = cx.report(call.site, is_timed ? Severity::Warning : Severity::Note,
                             "device.skipped-synchronize");

@@ -15,12 +15,17 @@ bool is_kept_on_purpose(const Object& layer) {
 }
 
 // The same layer may be in use under another name, or inside a container.
-bool is_shared(const Object& instance, const Cell& own, const Object& layer) {
-  return any_of(instance.cells, [&](const Cell& other) {
-    return other.name != own.name && any_of(modules_in(other.value), [&](Object* held) {
-             return includes(submodules(*held), &layer);
-           });
-  });
+FlatSet<const Object*> shared_layers(const Object& instance) {
+  FlatMap<const Object*, Name> first_holders;
+  FlatSet<const Object*> shared;
+  for (const Cell& cell : instance.cells) {
+    for (Object* held : modules_in(cell.value)) {
+      for (const Object* layer : submodules(*held)) {
+        if (first_holders.get(layer, [&] { return cell.name; }) != cell.name) shared.insert(layer);
+      }
+    }
+  }
+  return shared;
 }
 
 void check(const ClassBuilt& built, Context& cx) {
@@ -31,6 +36,7 @@ void check(const ClassBuilt& built, Context& cx) {
   const Value forward = find_member(cx.machine(), info, built.type.forward());
   if (!is_plain || forward.is(Kind::Unbound) || built.instance.history.escaped) return;
 
+  std::optional<FlatSet<const Object*>> shared;
   const Place body = built.type.site.place;
   for (const Cell& cell : built.instance.cells) {
     const auto is_idle = [&](const Value& each) {
@@ -40,9 +46,8 @@ void check(const ClassBuilt& built, Context& cx) {
     const auto layers = cell.value.alternatives();
     if (!body.contains(cell.value.origin) || !any_of(layers, is_idle)) continue;
     if (may_be_read(cx.project(), declaration_of(cx, built.type), cell.name)) continue;
-    if (any_of(layers, [&](const Value& each) {
-          return each.object() && is_shared(built.instance, cell, *each.object());
-        }))
+    if (!shared) shared = shared_layers(built.instance);
+    if (any_of(layers, [&](const Value& each) { return shared->contains(each.object()); }))
       continue;
     cx.report({cell.value.origin}, Severity::Warning, "model.unused-layer")
         .with("name", cell.name.text())

@@ -35,17 +35,21 @@ class Arena {
     return reinterpret_cast<T*>(std::exchange(free_, free_.subspan(size)).data());
   }
 
+  std::size_t bytes() const { return bytes_; }
+
  private:
   static constexpr std::size_t kAlignment = 8;
 
   // Blocks stay small enough for malloc to reuse, and an arena that holds little wastes little.
   [[gnu::noinline]] void add_block(std::size_t size) {
     size = std::max(size, std::size_t{2048} << std::min<std::size_t>(blocks_.size() / 2, 4));
+    bytes_ += size;
     free_ = {blocks_.emplace_back(new std::byte[size]).get(), size};
   }
 
   std::vector<std::unique_ptr<std::byte[]>> blocks_;
   std::span<std::byte> free_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace npulint

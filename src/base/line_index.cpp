@@ -3,11 +3,22 @@
 #include <algorithm>
 
 namespace npulint {
+namespace {
 
-LineIndex::LineIndex(std::string_view text) : text_(text), starts_{0} {
-  for (std::uint32_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\n') starts_.push_back(at + 1);
-  }
+// So that a column costs little even on a line of a megabyte.
+constexpr std::uint32_t kStride = 256;
+
+bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+}  // namespace
+
+LineIndex::LineIndex(std::string_view text) : text_(text), starts_{0}, characters_{0} {
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos;
+       end = text.find('\n', end + 1))
+    starts_.push_back(end + 1);
+  for (; text.size() >= kStride; text.remove_prefix(kStride))
+    characters_.push_back(characters_.back() +
+                          std::count_if(text.begin(), text.begin() + kStride, starts_character));
 }
 
 std::uint32_t LineIndex::line(std::uint32_t offset) const {
@@ -15,10 +26,12 @@ std::uint32_t LineIndex::line(std::uint32_t offset) const {
 }
 
 std::uint32_t LineIndex::column(std::uint32_t offset) const {
-  const std::uint32_t start = starts_[line(offset) - 1];
-  const std::string_view before = text_.substr(start, offset - start);
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return 1 + std::count_if(before.begin(), before.end(), starts_character);
+  return 1 + characters_before(offset) - characters_before(starts_[line(offset) - 1]);
+}
+
+std::uint32_t LineIndex::characters_before(std::uint32_t offset) const {
+  const std::string_view rest = text_.substr(offset - (offset % kStride), offset % kStride);
+  return characters_[offset / kStride] + std::count_if(rest.begin(), rest.end(), starts_character);
 }
 
 }  // namespace npulint

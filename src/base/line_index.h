@@ -15,8 +15,11 @@ class LineIndex {
   std::uint32_t column(std::uint32_t offset) const;
 
  private:
+  std::uint32_t characters_before(std::uint32_t offset) const;
+
   std::string_view text_;
   std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> characters_;  // before each stride of bytes
 };
 
 }  // namespace npulint

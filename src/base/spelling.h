@@ -3,19 +3,23 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.h"
+
 namespace npulint {
 
-// Whether the code holds the piece, however a formatter has spaced, wrapped or quoted either.
+// The code without what a formatter may change: spaces, wrapping, and the kind of quotes.
+inline std::string squeezed(std::string_view code) {
+  std::string kept;
+  for (const char byte : code) {
+    if (byte == ')' && kept.ends_with(',')) kept.pop_back();
+    if (static_cast<unsigned char>(byte) > ' ' && byte != '\\') kept += byte == '\'' ? '"' : byte;
+  }
+  return kept;
+}
+
+// Whether the code holds the piece, however either is formatted.
 inline bool spells(std::string_view code, std::string_view piece) {
-  const auto plain = [](std::string_view text) {
-    std::string kept;
-    for (const char byte : text) {
-      if (byte == ')' && kept.ends_with(',')) kept.pop_back();
-      if (static_cast<unsigned char>(byte) > ' ' && byte != '\\') kept += byte == '\'' ? '"' : byte;
-    }
-    return kept;
-  };
-  return plain(code).find(plain(piece)) != std::string::npos;
+  return contains(squeezed(code), squeezed(piece));
 }
 
 }  // namespace npulint

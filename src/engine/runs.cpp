@@ -39,8 +39,14 @@ FileRun interpret(const Project& project, FileId file, const Options& options) {
   machine.build = options.build;
   Context cx(machine, options.preferences, run.drafts);
   context = &cx;
-  if (!run_file(machine))
+  const Extent extent = run_file(machine);
+  if (extent == Extent::Shallow)
     add_own_finding(run, "lint-skipped", Severity::Note, {"skipped.too-much-work"}, {file, {}});
+  if (extent == Extent::Partial) {
+    // What was not run might have withdrawn them.
+    std::erase_if(run.drafts.all, [](const Draft& draft) { return draft.tentative; });
+    add_own_finding(run, "lint-skipped", Severity::Warning, {"skipped.given-up"}, {file, {}});
+  }
   run.coverage = std::move(machine.coverage);
   std::erase_if(run.drafts.all, [](const Draft& draft) { return draft.finding.chips == 0; });
   return run;

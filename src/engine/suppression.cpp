@@ -91,17 +91,21 @@ void apply_suppressions(const Project& project, FileId file, std::vector<Draft>&
   std::multimap<std::uint32_t, Ignore*> by_line;  // those for the whole file are on line 0
   for (Ignore& ignore : ignores)
     by_line.emplace(ignore.whole_file ? 0 : lines.line(ignore.span.begin), &ignore);
+  FlatMap<std::pair<std::string_view, std::pair<std::uint32_t, std::uint32_t>>, bool> answers;
+  const auto is_ignored = [&](std::string_view rule, std::uint32_t first, std::uint32_t last) {
+    return answers.get({rule, {first, last}}, [&] {
+      bool found = false;
+      for (auto at = by_line.lower_bound(first); at != by_line.end() && at->first <= last; ++at) {
+        if (covers(at->second->name, rule)) found = at->second->used = true;
+      }
+      return found;
+    });
+  };
   const auto is_suppressed = [&](const Draft& draft) {
     const Span span = draft.finding.place.span;
-    bool suppressed = false;
-    const auto apply = [&](std::uint32_t first, std::uint32_t last) {
-      for (auto at = by_line.lower_bound(first); at != by_line.end() && at->first <= last; ++at) {
-        if (covers(at->second->name, draft.finding.rule)) suppressed = at->second->used = true;
-      }
-    };
-    apply(0, 0);
-    apply(lines.line(span.begin), lines.line(span.end));
-    return suppressed;
+    const bool in_whole_file = is_ignored(draft.finding.rule, 0, 0);
+    return is_ignored(draft.finding.rule, lines.line(span.begin), lines.line(span.end)) ||
+           in_whole_file;
   };
   std::erase_if(drafts, is_suppressed);
 

@@ -21,6 +21,15 @@ Value Machine::load(const Object& object, Name name) {
                       .moves_with_module = tensor->moves_with_module});
 }
 
+void Machine::stop_if_exhausted() const {
+  // The largest files of timm take a quarter of the one and half of the other.
+  constexpr std::uint64_t kMostWork = 12'000'000;
+  constexpr std::size_t kMostBytes = std::size_t{512} << 20U;
+  if (steps + other_work + (heap.writes() / 4) > kMostWork ||
+      heap.bytes() + make.arena.bytes() > kMostBytes)
+    throw Exhausted();
+}
+
 bool Machine::under_shim() {
   if (!shim) shim = is_under_shim(project, checked);
   return *shim;

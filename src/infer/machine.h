@@ -115,6 +115,9 @@ struct Frame {
   Name wanted;                           // the one name to take from its imports
 };
 
+// Thrown where even the code that is not followed into calls takes too much time or memory.
+struct Exhausted : std::exception {};
+
 struct Machine {
   Machine(const Project& analysed, FileId checked_file, std::function<void(Event)> on_event)
       : project(analysed), checked(checked_file), listener(std::move(on_event)) {}
@@ -141,6 +144,8 @@ struct Machine {
   // The cell's value, as far as it holds in the current world.
   Value load(const Object& object, Name name);
 
+  void stop_if_exhausted() const;
+
   bool under_shim();
   const Support& support(Name api);
   // Whether the innermost module method that is running is a constructor.
@@ -160,12 +165,14 @@ struct Machine {
   Object& process = heap.make(Sort::Scope, {});  // library settings, as cells
   std::deque<ClassInfo> classes;
   std::deque<Entry> entries;
+  std::deque<NameSet> buffers;
 
   Frame* frame = nullptr;
   Situation now;
   bool alive = true;  // false once the current path has returned, raised or jumped
   int nesting = 0;
   std::uint64_t steps = 0;
+  std::uint64_t other_work = 0;     // in steps, but counts only towards exhaustion
   std::uint64_t last_progress = 0;  // the step at which a layer was last built or a module computed
   std::uint32_t forks = 0;
   std::uint32_t loops = 0;

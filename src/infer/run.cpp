@@ -271,10 +271,14 @@ class Run {
 
 }  // namespace
 
-bool run_file(Machine& m) {
+Extent run_file(Machine& m) {
   Run run(m);
-  run.all();
-  return !run.is_spent();
+  try {
+    run.all();
+  } catch (const Exhausted&) {
+    return Extent::Partial;
+  }
+  return run.is_spent() ? Extent::Shallow : Extent::Whole;
 }
 
 }  // namespace npulint

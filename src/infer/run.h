@@ -4,8 +4,10 @@
 
 namespace npulint {
 
+// How much of a file was run: all, all but its later calls, or only its first part.
+enum class Extent : std::uint8_t { Whole, Shallow, Partial };
+
 // Interprets the checked file: its top level, then each class and function on its own.
-// Returns false if the file took so many steps that later calls were not followed.
-bool run_file(Machine& m);
+Extent run_file(Machine& m);
 
 }  // namespace npulint

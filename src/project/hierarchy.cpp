@@ -11,6 +11,7 @@ namespace npulint {
 namespace {
 
 constexpr int kLongestReexport = 8;
+constexpr std::size_t kMostNamesakes = 64;  // classes of one name in one file
 
 using Classes = std::vector<ProjectClass>;
 
@@ -34,7 +35,8 @@ class Resolver {
     const Summary& summary = project_.summary(file);
     const std::string_view head = before_first(dotted, '.');
     if (const auto* namesakes = summary.classes_named.find(Name(after_last(dotted, '.')))) {
-      for (const std::uint32_t index : *namesakes)
+      for (const std::uint32_t index :
+           std::span(*namesakes).last(std::min(namesakes->size(), kMostNamesakes)))
         add_once(found_, ProjectClass{file, &summary.classes[index]});
     }
     for (const Import& import : summary.imports) {

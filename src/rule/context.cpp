@@ -1,7 +1,9 @@
 #include "rule/context.h"
 
 #include "base/algorithm.h"
+#include "base/spelling.h"
 #include "infer/torch/settings.h"
+#include "rule/edits.h"
 
 namespace npulint {
 namespace {
@@ -135,6 +137,11 @@ Claim Context::hardware(std::string_view fact, std::string_view operation, Name 
 const Object* Context::running_module() const {
   const Object* self = m_.frame->self.object();
   return self && self->is_module() ? self : nullptr;
+}
+
+bool Context::scope_spells(Place place, std::string_view piece) const {
+  const Place scope = scope_around(project(), place);
+  return spellings_.get({scope, Name(piece)}, [&] { return spells(project().text(scope), piece); });
 }
 
 bool Context::in_forward() const {

@@ -100,6 +100,9 @@ class Context {
   // Whether this rule meets the place for the first time in this run of a function or class.
   bool is_first(Place place);
 
+  // Whether the function around the place, or else its file, holds the piece in any formatting.
+  bool scope_spells(Place place, std::string_view piece) const;
+
   const Preferences& preferences() const { return preferences_; }
   Machine& machine() const { return m_; }
   const Project& project() const { return m_.project; }
@@ -120,6 +123,7 @@ class Context {
   Drafts& drafts_;
   std::map<std::pair<std::string_view, Place>, std::string> memory_;
   std::string_view rule_;
+  mutable FlatMap<std::pair<Place, Name>, bool> spellings_;
 };
 
 }  // namespace npulint

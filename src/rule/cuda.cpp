@@ -1,6 +1,5 @@
 #include "rule/cuda.h"
 
-#include "base/spelling.h"
 #include "base/text.h"
 #include "infer/value/device.h"
 #include "rule/edits.h"
@@ -32,11 +31,11 @@ Place callee_of(const Call& call) {
 }
 
 bool looks_for_npu(const Context& cx, Place place) {
-  const std::string_view text = cx.project().text(scope_around(cx.project(), place));
   const std::initializer_list<std::string_view> questions = {
       "npu.is_available", "npu_available", "is_npu",           "== 'npu'",
       ", 'npu')",         "'npu' in",      "torch.accelerator"};
-  return any_of(questions, [&](std::string_view question) { return spells(text, question); });
+  return any_of(questions,
+                [&](std::string_view question) { return cx.scope_spells(place, question); });
 }
 
 bool serves_npus(const Project& project) {
@@ -47,9 +46,10 @@ bool serves_npus(const Project& project) {
 
 bool has_npu_twin(const Context& cx, const Call& call) {
   const std::string name(after_last(call.api.text(), '.'));
-  const std::string_view text = cx.project().text(scope_around(cx.project(), call.site.place));
-  return spells(text, "npu." + name + '(') || spells(text, "npu.amp." + name + '(') ||
-         spells(text, name + "('npu'");
+  const auto spells = [&](const std::string& piece) {
+    return cx.scope_spells(call.site.place, piece);
+  };
+  return spells("npu." + name + '(') || spells("npu.amp." + name + '(') || spells(name + "('npu'");
 }
 
 Severity certainty_of_cuda(const Context& cx) {

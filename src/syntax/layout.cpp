@@ -67,7 +67,7 @@ class Scanner {
   }
 
   Layout run() && {
-    while (at_ < source_.size()) scan_line();
+    while (at_ < source_.size() && layout_.tokens <= kMostTokens) scan_line();
     return std::move(layout_);
   }
 

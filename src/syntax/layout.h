@@ -39,6 +39,9 @@ struct Layout {
   }
 };
 
+// The parser takes some 300 bytes for each. Past that, the scan stops.
+inline constexpr std::size_t kMostTokens = 1'000'000;
+
 Layout scan_layout(std::string_view source);
 
 }  // namespace npulint

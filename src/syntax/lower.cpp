@@ -58,7 +58,10 @@ class Lowering {
       const std::size_t line_after = next_;
       Span span = span_of(line, nodes[index]);
       add_children(line, &nodes[index], depth + 1);
-      while (is_head && has_clause(line)) add_line(depth + 1, false);
+      // Each `elif` comes to lie inside the one before it.
+      for (int level = depth + 1; is_head && has_clause(line);
+           level += shaper.type == "if_statement")
+        add_line(level, false);
       if (next_ > line_after) span.end = end();
       parts_.push_back({shape(shaper, span, base), is_head ? "" : "alternative", shaper.type});
     }

@@ -4,12 +4,6 @@
 #include "syntax/structure.h"
 
 namespace npulint {
-namespace {
-
-// The parser takes some 300 bytes for each.
-constexpr std::size_t kMostTokens = 1'000'000;
-
-}  // namespace
 
 Tree parse(std::string_view source) {
   if (source.size() > kLargestFile) return {.skipped = "skipped.too-large"};

@@ -127,14 +127,7 @@ void walk(const Node& node, const Visit& visit) {
 }
 
 // The nodes that hold the span, outermost first.
-inline std::vector<const Node*> path_to(const Node& root, Span span) {
-  std::vector<const Node*> path;
-  walk(root, [&](const Node& node) {
-    if (node && node.span.contains(span)) path.push_back(&node);
-    return node.is(Syntax::Block) || node.span.contains(span);
-  });
-  return path;
-}
+std::vector<const Node*> path_to(const Node& root, Span span);
 
 struct SyntaxError {
   Span span;

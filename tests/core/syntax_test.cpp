@@ -114,6 +114,10 @@ TEST(LineIndex, CountsCharactersAndNotBytes) {
   const LineIndex lines(text);
   EXPECT_EQ(lines.line(text.find('x')), 2U);
   EXPECT_EQ(lines.column(text.find('x')), 6U);
+
+  std::string wide = "\n";
+  for (int count = 0; count < 1000; ++count) wide += "模";
+  EXPECT_EQ(LineIndex(wide).column(wide.size()), 1001U);
 }
 
 }  // namespace

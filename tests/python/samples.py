@@ -21,6 +21,13 @@ POOLING = (
 # dtype-float64-cast, device-discarded-move and model-size-mismatch, in that order.
 MIXED = CAST + "x.half()\nnn.Linear(3, 4)(torch.zeros(2, 5))\n"
 
+# model-unused-layer, unless another file reads `spare`.
+SPARE_LAYER = (
+    IMPORTS
+    + "class Net(nn.Module):\n    def __init__(self):\n        super().__init__()\n"
+    + "        self.spare = nn.Linear(3, 3)\n    def forward(self, x):\n        return x\n"
+)
+
 # The two have a dtype-float64-cast only if the import is resolved.
 CONSTANTS = "import torch\nWIDE = torch.float64\n"
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from samples import CAST, CLEAN, CONSTANTS, POOLING, importer
+from samples import CAST, CLEAN, CONSTANTS, POOLING, SPARE_LAYER, importer
 
 import npulint.cache
 import npulint.engine
@@ -137,3 +137,23 @@ def test_after_random_edits_it_gives_what_a_cold_run_does(report, folder):
             file.write_text("".join(lines))
             for named in (file, copy):
                 assert report(named) == report(named, "--no-cache"), file
+
+
+def test_a_star_import_that_comes_or_goes_counts(found, write, reads):
+    chain = {"first.py": "from second import *\n", "second.py": "from third import *\n"}
+    write({**PROJECT, **chain, "third.py": "", "a.py": importer("from first import *")})
+    assert found("a.py") == []
+
+    write({"third.py": "from constants import *\n"})
+    assert found("a.py") == ["dtype-float64-cast"]
+
+    write({"constants.py": CONSTANTS + "\n__all__ = []\n"})
+    assert found("a.py") == []
+
+
+def test_a_mention_that_becomes_a_use_counts(found, write, reads):
+    write({"npulint.toml": "", "model.py": SPARE_LAYER, "run.py": "# net.spare\n"})
+    assert found("model.py") == ["model-unused-layer"]
+
+    write({"run.py": "net.spare\n"})
+    assert found("model.py") == []

@@ -65,6 +65,24 @@ def test_clang_finds_what_macros_generate(write, found):
 
 
 @needs_clang
+def test_clang_reads_the_headers_of_the_project_and_no_others(write, found):
+    include, macro, *uses = GENERATED.splitlines(keepends=True)
+    write(
+        {
+            "made.cu": "".join([include, '#include "../lib/made.h"\n', *uses]).replace(
+                "../", "src/../"
+            ),
+            "lib/made.h": macro,
+            "src/a.py": "",
+        }
+    )
+    assert len(found()) == 2
+
+    write({".gitignore": "lib/\n"})
+    assert found() == []
+
+
+@needs_clang
 def test_clang_tells_a_variable_from_a_kernel_of_its_name(write, found):
     write(
         {

@@ -5,6 +5,7 @@ import os
 import resource
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -170,6 +171,13 @@ def cases(texts):
         "doubled strings": "a = b = 'aa'\n" + "a = a + a\nb = f'{b}{b}'\n" * 60,
         "doubled lists": "a = [1]\nb = (1,)\n" + "a.extend(a)\nb = (*b, *b)\n" * 60,
         "doubled trees": "a = (1,)\n" + "a = (a, a)\n" * 60 + "torch.tensor(a)\n",
+        "many managers": "with " + ", ".join(["a"] * 100_000) + ": pass\n",
+        "many keywords": "torch.zeros(" + numbered("a{this}=1, ", 50_000) + ")\n",
+        "many bases": "class A(" + numbered("B{this}, ", 50_000) + "): pass\n",
+        "many members": "import enum\nclass A(enum.Enum):\n"
+        + numbered(" a{this} = {this}\n", 50_000),
+        "many buffers": "m = nn.Module()\n"
+        + numbered("m.register_buffer('b{this}', torch.zeros(1))\n", 40_000),
         "list in itself": "import copy\na = []\na.append(a)\ncopy.deepcopy(a)\n",
     }
 )
@@ -185,6 +193,12 @@ def test_what_is_only_long_or_large_is_checked(survived, text):
         "lambdas": "x = " + "lambda: " * 20_000 + "1\n",
         "conditionals": "x = " + "1 if a else " * 20_000 + "1\n",
         "elif chain": "if a: pass\n" + numbered("elif a == {this}: x = {last}\n", 5000),
+        "elif chains in one another": "".join(
+            textwrap.indent("if a: b\n" + "elif a: b\n" * 190 + "else:\n", " " * depth)
+            for depth in range(90)
+        )
+        + " " * 90
+        + "b\n",
         "diamonds": "class A0(nn.Module): pass\nclass B0(nn.Module): pass\n"
         + numbered("class A{this}(A{last}, B{last}): pass\nclass B{this}(B{last}): pass\n", 60)
         + "A60().f()\n",
@@ -234,6 +248,20 @@ def test_a_part_that_is_left_out_is_named(survived, text):
 @cases({"tokens": "x=[" + "1," * 2_000_000 + "]\n", "garbage": "def class = = if\n" * 50_000})
 def test_a_file_beyond_the_limits_is_skipped_aloud(survived, text):
     assert survived(text) == {"lint-skipped"}
+
+
+@cases(
+    {
+        "returns": "def f(x):\n" + numbered(" if x: return {this}\n v{this} = 1\n", 50_000),
+        "call trees": numbered("def f{last}(x): return f{this}(x) + f{this}(x)\n", 50_000),
+        "star imports": numbered("from m{this} import *\nn{this}()\n", 30_000),
+        "doubled layers": "m = nn.ReLU()\n"
+        + "m = nn.Sequential(m, m)\n" * 60
+        + "m(torch.ones(3))\n",
+    }
+)
+def test_a_file_that_takes_too_much_is_given_up_aloud(survived, text):
+    assert survived(text) - {RULE} == {"lint-skipped"}
 
 
 def test_one_long_line_of_garbage_is_one_error(survived):

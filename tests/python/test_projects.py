@@ -1,5 +1,5 @@
 import pytest
-from samples import CAST, CONSTANTS, IMPORTS, POOLING, importer
+from samples import CAST, CONSTANTS, IMPORTS, POOLING, SPARE_LAYER, importer
 
 RESOLVED = ["dtype-float64-cast"]
 
@@ -83,3 +83,18 @@ def test_paths_are_relative_to_the_working_folder(cli, found, write, folder, mon
 
     assert found(folder / "src", field="path") == ["../src/a.py"]
     assert "4 | x = " in cli("../src").out
+
+
+def test_among_many_namesakes_a_subclass_counts_for_the_class_that_it_imports(found, write):
+    models = {f"zoo/m{number}/model.py": SPARE_LAYER for number in range(60)}
+    subclass = "class Deep(zoo.m7.Net):\n    def forward(self, x):\n        return self.spare(x)\n"
+    write(
+        {
+            **models,
+            "npulint.toml": "",
+            "zoo/m7/__init__.py": "from .model import *\n",
+            "deep.py": "import zoo.m7\n" + subclass,
+        }
+    )
+
+    assert set(models) - set(found(field="path")) == {"zoo/m7/model.py"}

@@ -777,6 +777,10 @@ FINDINGS = {
         "this is nested or chained too deeply, and was not checked",
         "split it, or add the file to `exclude` if it is generated",
     ),
+    "skipped.given-up": (
+        "this file takes so much time or memory that only a part of it was checked",
+        "split the file, or add it to `exclude`",
+    ),
     "skipped.too-much-work": (
         "this file takes so many steps that its later calls were not followed",
         "split the file to have all of it checked",

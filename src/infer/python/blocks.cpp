@@ -89,7 +89,9 @@ void fail_to_import(Machine& m, const Node& node) {
 }
 
 void enter_items(Machine& m, std::span<const Node> items, const Node& body) {
-  if (items.empty()) return execute(m, body);
+  constexpr int kDeepest = 300;
+  if (items.empty() || m.nesting > kDeepest) return execute(m, body);
+  const Scoped deeper(m.nesting, m.nesting + 1);
   const Node& item = items[0].is(Syntax::As) ? items[0][0] : items[0];
   const Node* last = &item;
   // `with a and b:` enters only `b`.

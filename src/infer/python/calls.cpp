@@ -42,6 +42,12 @@ Arguments evaluate_arguments(Machine& m, const Node& node) {
       positional.add(m.make.named(evaluate(m, argument)));
     }
   }
+  // Keywords are found by search, so there must not be thousands.
+  constexpr std::size_t kMostKeywords = 500;
+  for (; arguments.keywords.size() > kMostKeywords; arguments.keywords.pop_back()) {
+    escape(m, arguments.keywords.back().second);
+    arguments.more_keywords = true;
+  }
   arguments.positional = std::move(positional.certain);
   arguments.hidden = std::move(positional.possible);
   arguments.more_positional = positional.open;

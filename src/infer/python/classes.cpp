@@ -20,7 +20,8 @@ void add_base(ClassInfo& info, const Value& base) {
       if (info.order.size() < kLongestOrder) info.order.push_back(ancestor);
     }
   } else if (!in_group("inert-base", base.api())) {
-    const Value entry = base.is(Kind::Library) ? base : Value();
+    const Value entry =
+        base.is(Kind::Library) && info.order.size() < kLongestOrder ? base : Value();
     info.order.erase_if([&](const Value& seen) { return seen.same_as(entry); });
     info.order.push_back(entry);
   }
@@ -60,8 +61,10 @@ void classify(Machine& m, ClassInfo& info) {
 
 // Each member of an Enum is an object of its own, so that tests on it can be decided.
 void make_members(Machine& m, Object& type) {
-  if (!any_of(type.info->order,
-              [](const Value& base) { return in_group("enum-base", base.api()); }))
+  constexpr std::size_t kMostMembers = 1000;
+  if (type.cells.size() > kMostMembers || !any_of(type.info->order, [](const Value& base) {
+        return in_group("enum-base", base.api());
+      }))
     return;
   std::vector<Cell> constants;
   for (const Cell& cell : type.cells.copy()) {
@@ -86,22 +89,23 @@ void make_members(Machine& m, Object& type) {
 Value assign_fields(Machine& m, const Call& made) {
   if (!made.receiver.object()) return call_unknown(m, made);
   Object& instance = *made.receiver.object();
-  std::vector<Name> fields;
+  NameSet fields;
   const std::span<const Value> order = instance.info->order;
   for (auto entry = order.rbegin(); entry != order.rend(); ++entry) {
     if (!entry->object()) continue;
     for (const Node& statement : entry->object()->node->body()) {
       const bool is_shared = statement[1].name == "ClassVar" || statement[1][0].name == "ClassVar";
-      if (statement.is(Syntax::Annotated) && !is_shared) add_once(fields, statement[0].name);
+      if (statement.is(Syntax::Annotated) && !is_shared) fields.insert(statement[0].name);
     }
   }
   // An unknown base may have fields of its own, which come first.
   const bool by_position = !instance.info->has_unknown_base || made.arguments.positional.empty() ||
                            instance.info->order.back().api() == "typing.NamedTuple";
-  for (std::size_t index = 0; index < fields.size(); ++index) {
-    Value value = by_position ? made.arguments.get(index, fields[index].text()) : Value();
-    if (value.is(Kind::Unbound)) value = find_member(m, *instance.info, fields[index]);
-    m.store(instance, fields[index], value.is(Kind::Unbound) ? Value() : value);
+  m.other_work += fields.size();
+  for (std::size_t index = 0; const Name field : fields) {
+    Value value = by_position ? made.arguments.get(index++, field.text()) : Value();
+    if (value.is(Kind::Unbound)) value = find_member(m, *instance.info, field);
+    m.store(instance, field, value.is(Kind::Unbound) ? Value() : value);
   }
   call_special(m, Value::of(&instance), "__post_init__", {.site = made.site});
   return Value::none();

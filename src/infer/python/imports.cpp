@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::uint64_t kStepsPerStatement = 5'000;
 constexpr int kDeepestImport = 220;
+// A dotted name that is new has to be interned, and stays in memory.
+constexpr std::uint64_t kStepsToNameMember = 20;
 
 Object& scope_of(Machine& m, const Module& module) {
   Object*& scope = m.modules[Name(module.stem)];
@@ -103,6 +105,7 @@ Value through_star_imports(Machine& m, Object& module, Name name) {
   if (exporters.empty()) return Value::unbound();
   m.searching.emplace_back(file, name);
   const Scoped deeper(m.nesting, m.nesting + 2);
+  m.other_work += m.project.summary(file).imports.size();
 
   Value found = Value::unbound();
   for (const Import& import : m.project.summary(file).imports) {
@@ -114,6 +117,7 @@ Value through_star_imports(Machine& m, Object& module, Name name) {
       next = load_global(m, scope, name);
       if (!next.is(Kind::Unbound) && !is_exported(m, scope, name)) continue;
     } else {
+      m.other_work += kStepsToNameMember;
       next = star_import_from_library(import.module, name);
     }
     if (!next.is(Kind::Unbound)) found = next;
@@ -149,6 +153,7 @@ Value load_global(Machine& m, Object& module, Name name) {
   const Summary& summary = m.project.summary(file);
   const auto* binders = summary.binders.find(name);
   if (file != m.checked && binders) {
+    m.other_work += binders->size() / 4;
     // A statement sees only what stands above it.
     const std::uint32_t reader = m.frame->file == file ? m.frame->statement : UINT32_MAX;
     for (const std::uint32_t index : *binders) {

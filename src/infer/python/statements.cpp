@@ -208,6 +208,7 @@ void dispatch(Machine& m, const Node& node) {
 void execute(Machine& m, const Node& node) {
   if (!m.alive) return;
   ++m.steps;
+  m.stop_if_exhausted();
   const Scoped deeper(m.nesting, m.nesting + 1);
   dispatch(m, node);
 }

@@ -73,8 +73,8 @@ Value add_module(Machine& m, Object& module, const Call& made) {
   Value child = made.arguments.get(1, made.api == "Module.register_buffer" ? "tensor" : "module");
   if (made.api == "Module.register_parameter") child = made.arguments.get(1, "param");
   if (made.api == "Module.register_buffer") {
-    std::vector buffers(module.history.buffers.begin(), module.history.buffers.end());
-    if (add_once(buffers, name.text())) module.history.buffers = m.make.arena.keep_all(buffers);
+    if (!module.history.buffers) module.history.buffers = &m.buffers.emplace_back();
+    module.history.buffers->insert(name.text());
   }
   if (made.api == "Module.register_buffer" && !child.is(Kind::None)) {
     Tensor buffer = as_tensor(child);
@@ -214,8 +214,8 @@ void store_on_module(Machine& m, Object& module, Name name, Value& value, const 
     forget_weights(m, module);
   }
   // Assigning to a buffer's name leaves it a buffer.
-  if (value.tensor() && !value.tensor()->moves_with_module &&
-      includes(module.history.buffers, name)) {
+  if (value.tensor() && !value.tensor()->moves_with_module && module.history.buffers &&
+      module.history.buffers->contains(name)) {
     Tensor buffer = *value.tensor();
     buffer.moves_with_module = true;
     value = m.make.tensor(buffer).given(value);

@@ -11,6 +11,7 @@ Snapshot::Snapshot(Heap& heap) : heap_(heap), time_(++heap.clock_) {
 }
 
 Snapshot::~Snapshot() {
+  heap_.saved_ -= saved_.size();
   std::vector<Snapshot*>& all = heap_.snapshots_;
   all.erase(std::find(all.rbegin(), all.rend(), this).base() - 1);
 }
@@ -24,6 +25,9 @@ Object& Heap::make(Sort sort, const Site& site) {
   return object;
 }
 
+// A snapshot has room for up to four times what it holds.
+std::size_t Heap::bytes() const { return arena_.bytes() + (4 * saved_ * sizeof(Snapshot::Saved)); }
+
 void Heap::write(Object& object, Name name, const Value& value) {
   const Cell* cell = object.cells.find(name);
   const std::size_t index = cell ? cell - object.cells.begin() : object.cells.size();
@@ -36,7 +40,9 @@ void Heap::set(Object& object, std::size_t index, const Value& value) {
   for (auto newest = snapshots_.rbegin(); newest != snapshots_.rend(); ++newest) {
     if ((*newest)->time_ <= cell.written) break;
     (*newest)->saved_.push_back({&object, index, cell.value});
+    ++saved_;
   }
+  ++writes_;
   cell.value = value;
   cell.written = clock_;
   if (timeless_writes_) timeless_writes_->emplace_back(&object, index);

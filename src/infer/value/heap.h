@@ -26,6 +26,8 @@ class Heap {
   void outside_time(FunctionRef<void()> load);
 
   const std::vector<Object*>& objects() const { return objects_; }
+  std::size_t bytes() const;
+  std::uint64_t writes() const { return writes_; }
 
  private:
   friend class Snapshot;
@@ -36,6 +38,8 @@ class Heap {
   std::vector<Object*> objects_;
   std::vector<Snapshot*> snapshots_;  // oldest first
   std::uint32_t clock_ = 0;
+  std::uint64_t writes_ = 0;
+  std::size_t saved_ = 0;  // cells, in all snapshots
   std::vector<std::pair<Object*, std::size_t>>* timeless_writes_ = nullptr;
 };
 

@@ -59,10 +59,10 @@ struct History {
   bool tampered = false;    // its weights were read or replaced
   bool walked = false;      // reached by `modules()` or `apply`, which are not followed
   bool hooked = false;
-  bool in_float16 = false;        // a cell that casts its inputs
-  bool partly_built = false;      // some of its construction was not followed
-  bool stored = false;            // assigned to an attribute
-  std::span<const Name> buffers;  // the names that a module registered as such
+  bool in_float16 = false;     // a cell that casts its inputs
+  bool partly_built = false;   // some of its construction was not followed
+  bool stored = false;         // assigned to an attribute
+  NameSet* buffers = nullptr;  // the names that a module registered as such
 };
 
 struct Object {

@@ -8,7 +8,6 @@
 #include "engine/suppression.h"
 
 namespace npulint {
-namespace {
 
 const Verdicts& verdicts_of(const Runs& runs, FileId file) {
   return runs.verdicts(file).get([&] {
@@ -20,8 +19,6 @@ const Verdicts& verdicts_of(const Runs& runs, FileId file) {
     return verdicts;
   });
 }
-
-}  // namespace
 
 std::vector<Finding> check(const Runs& runs, std::span<const FileId> named, bool with_importers,
                            Progress progress) {

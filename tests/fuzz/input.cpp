@@ -34,8 +34,11 @@ std::vector<Finding> findings_in(std::string_view text, std::string_view path, F
   const Project project({std::string(path)}, [&](const std::string&) { return std::string(text); });
   const Options options{.build = {Version(release[2]), Version(release[1]), Version("2.5")},
                         .preferences = {.fix_style = style, .uses_ruff = true}};
-  return check(Runs(project, options), std::array{FileId{0}}, false,
-               [](std::size_t, std::size_t) {});
+  // Starting threads would take most of the time.
+  const Runs runs(project, options);
+  std::vector<Finding> findings;
+  for (const Verdict& verdict : verdicts_of(runs, 0)) findings.push_back(verdict.finding);
+  return findings;
 }
 
 void require(bool holds, std::string_view promise) {

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "project/hierarchy.h"
 #include "project/modules.h"
-#include "syntax/import_scan.h"
 #include "syntax/parse.h"
 
 namespace npulint {
@@ -30,7 +29,6 @@ Change Project::reread(FileId file) {
   changed.summary.reset();
   changed.tree.reset();
   changed.words.reset();
-  changed.listed_exports.reset();
   changed.is_script.reset();
 
   changed.text.reset();
@@ -70,7 +68,9 @@ const Words& Project::words(FileId file) const {
     if (is_native(file)) return Words();
     const Recorder unrecorded;
     Words all = imports_as_words(*this, file);
+    const auto imports = static_cast<std::ptrdiff_t>(all.size());
     append(all, words_in(load(file)));
+    std::inplace_merge(all.begin(), all.begin() + imports, all.end());
     return all;
   });
 }
@@ -78,11 +78,6 @@ const Words& Project::words(FileId file) const {
 bool Project::is_script(FileId file) const {
   Recorder::note_file(file);
   return files_[file].is_script.get([&] { return contains(load(file), "__main__"); });
-}
-
-std::optional<std::string_view> Project::listed_exports(FileId file) const {
-  Recorder::note_file(file);
-  return files_[file].listed_exports.get([&] { return plain_export_list(load(file)); });
 }
 
 const Tree& Project::tree(FileId file) const {
@@ -160,7 +155,7 @@ const std::vector<FileId>& Project::behind_stars(FileId file) const {
     for (std::size_t next = 0; next < reached.size(); ++next) {
       const Words& all = words(reached.begin()[next]);
       for (auto star = std::lower_bound(all.begin(), all.end(), kFirstStar);
-           star != all.end() && *star < kAnyStar; ++star)
+           star != all.end() && *star < kExportList; ++star)
         reached.insert(*star - kFirstStar);
     }
     std::vector sorted(reached.begin(), reached.end());
@@ -170,16 +165,17 @@ const std::vector<FileId>& Project::behind_stars(FileId file) const {
 }
 
 FlatSet<FileId> Project::exporters(FileId file, std::string_view name) const {
-  std::vector<FileId> found;
-  for (const WordHash word : {hash_word(name), kForeignStar}) {
-    const std::span<const FileId> holders = holding(word);
-    std::set_intersection(holders.begin(), holders.end(), behind_stars(file).begin(),
-                          behind_stars(file).end(), std::back_inserter(found));
-  }
+  const std::vector<FileId>& sources = behind_stars(file);
+  const std::span<const FileId> listing = holding(kExportList);
+  const WordHash listed = exported(hash_word(name));
   FlatSet<FileId> all;
-  for (const FileId source : found) {
-    const auto listed = source == file ? std::nullopt : listed_exports(source);
-    if (!listed || contains(*listed, name)) all.insert(source);
+  for (const WordHash word : {listed, hash_word(name), kForeignStar}) {
+    for (const FileId holder : holding(word)) {
+      const bool may_export = word == listed || holder == file ||
+                              !std::binary_search(listing.begin(), listing.end(), holder);
+      if (may_export && std::binary_search(sources.begin(), sources.end(), holder))
+        all.insert(holder);
+    }
   }
   for (std::size_t next = 0; next < all.size(); ++next) {
     for (const FileId importer : star_importers(all.begin()[next])) all.insert(importer);

@@ -112,7 +112,6 @@ class Project {
     std::string path;
     Lazy<std::string> text;
     Lazy<Words> words;
-    Lazy<std::optional<std::string_view>> listed_exports;
     Lazy<bool> is_script;
 
     Lazy<Tree> tree;
@@ -129,8 +128,6 @@ class Project {
   const std::vector<FileId>& behind_stars(FileId file) const;
   const Lineage& lineage(FileId file) const;
   std::span<const FileId> holding(WordHash word) const;
-  // The text between the brackets of its `__all__`, if that is one plain list.
-  std::optional<std::string_view> listed_exports(FileId file) const;
 
   std::deque<File> files_;
   Reader reader_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "syntax/import_scan.h"
 
 namespace npulint {
 
@@ -23,6 +24,11 @@ Words words_in(std::string_view text) {
     const WordHash hash = hash_word(word);
     if (std::exchange(recent[hash % recent.size()], hash) != hash) words.push_back(hash);
   });
+  if (const auto list = plain_export_list(text)) {
+    words.push_back(kExportList);
+    for_each_word(*list,
+                  [&](std::string_view word) { words.push_back(exported(hash_word(word))); });
+  }
   std::sort(words.begin(), words.end());
   return {words.begin(), std::unique(words.begin(), words.end())};
 }

@@ -24,7 +24,13 @@ inline constexpr WordHash kForeignStar = kFirstWord - 1;
 // No file has this word, but it counts as changed with any star import.
 inline constexpr WordHash kAnyStar = kFirstWord - 2;
 
-// Nor has any this one, which counts as changed with each file that has the word.
+// The file's `__all__` is one plain list.
+inline constexpr WordHash kExportList = kFirstWord - 3;
+
+// It counts as a word that the word stands in that list.
+constexpr WordHash exported(WordHash word) { return (word * 0x9E3779B1U) | kFirstWord; }
+
+// No file has this either, which counts as changed with each file that has the word.
 constexpr WordHash all_holders_of(WordHash word) { return ~word; }
 
 // The identifier-like words in a text's code, strings and comments: sorted, each once.

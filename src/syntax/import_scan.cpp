@@ -45,11 +45,10 @@ void scan_statement(std::string_view text, ImportUse use) {
 
 std::optional<std::string_view> plain_export_list(std::string_view source) {
   constexpr std::string_view kList = "\n__all__ = [";
-  const std::size_t list = source.rfind(kList);
-  if (list == std::string_view::npos || source.find("__all__") != list + 1 ||
-      source.rfind("__all__") != list + 1)
-    return std::nullopt;
+  const std::size_t list = source.find("__all__") - 1;
+  if (list >= source.size() || !source.substr(list).starts_with(kList)) return std::nullopt;
   const std::string_view rest = source.substr(list + kList.size());
+  if (contains(rest, "__all__")) return std::nullopt;
   const std::string_view names = before_first(rest, ']');
   const bool is_literal = names.find_first_of("*([") == std::string_view::npos &&
                           !contains(before_first(rest.substr(names.size()), '\n'), "+");

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.benchmark.timing import measure
+from tools.benchmark.timing import Command, compare
 
 SIZE = 1 << 30
 STEP = (
@@ -41,8 +41,11 @@ def main() -> None:
         log = Path(folder, "run.log")
         for kind, template in KINDS.items():
             write_log(log, template)
-            grep = measure(["grep", "-c", "out of memory", str(log)], 3)
-            ours = measure([sys.executable, "-m", "npulint", "diagnose", str(log)], 3)
+            grep, ours = compare(
+                3,
+                Command(["grep", "-c", "out of memory", str(log)]),
+                Command([sys.executable, "-m", "npulint", "diagnose", str(log)]),
+            )
             print(
                 f"{kind}: {ours.wall:.2f} s, {ours.wall / grep.wall:.1f} times grep's "
                 f"{grep.wall:.2f} s, in {ours.megabytes:.0f} MB"

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tools.benchmark.timing import Cost, measure
+from tools.benchmark.timing import Command, compare
 from tools.measure.corpus import unpacked
 
 _NPULINT = [sys.executable, "-m", "npulint", "--format=concise"]
@@ -29,6 +29,7 @@ _MODELS = {
     "transformers": "transformers/models/llama/modeling_llama.py",
 }
 _EXAMPLE = Path(__file__).parents[2] / "examples/lenet/faulty/model.py"
+_PYTHON = Command([sys.executable, "-c", "pass"])
 _QUICK_RUNS = 21
 # The cache does not go by the stamps of files that are newer than this.
 _SETTLING_SECONDS = 2.1
@@ -41,15 +42,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(work / "cache")
-        python = measure([sys.executable, "-c", "pass"], _QUICK_RUNS)
         lone = work / "lone"
         lone.mkdir()
         shutil.copy(_EXAMPLE, lone)
-        cost = measure([*_NPULINT, "--no-cache", "model.py"], _QUICK_RUNS, lone)
-        _show("one model file", cost.wall, python.wall, "python -c pass")
+        _against_python("one model file", Command([*_NPULINT, "--no-cache", "model.py"], lone))
         for package, model in _MODELS.items():
-            _large_project(_copy(package, work), model, python, runs)
-        _small_project(_copy("torchvision", work), runs)
+            _large_project(_copy(package, work), model, runs)
+        _small_project(_copy("torchvision", work))
         _growth(work, runs)
 
 
@@ -60,48 +59,61 @@ def _copy(package: str, work: Path) -> Path:
     return folder
 
 
-def _large_project(folder: Path, model: str, python: Cost, runs: int) -> None:
+def _large_project(folder: Path, model: str, runs: int) -> None:
     print(folder.name)
-    ruff = measure(_RUFF, 5, folder)
-    parse = measure([sys.executable, "-c", _PARSE], runs, folder)
-    _show("bare parse, CPU", parse.cpu, ruff.cpu, "ruff")
-    cache = folder.parent / "cache"
-    cold = measure([*_NPULINT, "--jobs=2"], runs, folder, lambda: shutil.rmtree(cache, True))
-    _show("cold, CPU", cold.cpu, ruff.cpu, "ruff")
-    print(f"  peak memory: {cold.megabytes:.0f} MB")
-    alone = measure([*_NPULINT, "--no-cache", "--jobs=1"], runs, folder)
-    _show("one core", alone.wall, cold.wall, "two")
-    _show("unchanged", measure(_NPULINT, 5, folder).wall, ruff.wall, "ruff")
-    hook = measure([*_NPULINT, model], _QUICK_RUNS, folder)
-    _show("one unchanged file", hook.wall, python.wall, "python -c pass")
+
+    def clear() -> None:
+        shutil.rmtree(folder.parent / "cache", ignore_errors=True)
 
     def edit() -> None:
         with (folder / model).open("a") as file:
             file.write("\n")
 
-    hook = measure([*_NPULINT, model], 5, folder, edit)
-    _show("one edited file", hook.wall, python.wall, "python -c pass")
+    ruff, parse, alone, cold, warm = compare(
+        runs,
+        Command(_RUFF, folder),
+        Command([sys.executable, "-c", _PARSE], folder),
+        Command([*_NPULINT, "--jobs=1"], folder, clear),
+        Command([*_NPULINT, "--jobs=2"], folder, clear),
+        Command(_NPULINT, folder),
+    )
+    _show("bare parse, CPU", parse.cpu, ruff.cpu, "ruff")
+    _show("cold, CPU", cold.cpu, ruff.cpu, "ruff")
+    print(f"  peak memory: {cold.megabytes:.0f} MB")
+    _show("one core", alone.wall, cold.wall, "two")
+    _show("unchanged", warm.wall, ruff.wall, "ruff")
+    _against_python("one unchanged file", Command([*_NPULINT, model], folder))
+    _against_python("one edited file", Command([*_NPULINT, model], folder, edit))
 
 
-def _small_project(folder: Path, runs: int) -> None:
+def _against_python(what: str, command: Command) -> None:
+    cost, python = compare(_QUICK_RUNS, command, _PYTHON)
+    _show(what, cost.wall, python.wall, "python -c pass")
+
+
+def _small_project(folder: Path) -> None:
     print(folder.name)
-    cold = measure([*_NPULINT, "--no-cache"], runs, folder)
-    _show("cold, CPU", cold.cpu, measure(["torchfix", "."], 1, folder).cpu, "TorchFix")
+    cold, torchfix = compare(
+        1, Command([*_NPULINT, "--no-cache"], folder), Command(["torchfix", "."], folder)
+    )
+    _show("cold, CPU", cold.cpu, torchfix.cpu, "TorchFix")
 
 
 def _growth(work: Path, runs: int) -> None:
     print("ten times the input, CPU")
     text = _EXAMPLE.read_text()
 
-    def cost(files: int, copies: int) -> float:
+    def on_copies(files: int, copies: int) -> Command:
         folder = Path(tempfile.mkdtemp(dir=work))
         for file in range(files):
-            parts = (text.replace("LeNet", f"Net{file}x{copy}") for copy in range(copies))
+            parts = (text.replace("LeNet", f"Net{copy}") for copy in range(copies))
             (folder / f"model{file}.py").write_text("".join(parts))
-        return measure([*_NPULINT, "--no-cache"], runs, folder).cpu
+        return Command([*_NPULINT, "--no-cache"], folder)
 
-    _show("3,000 files", cost(3000, 1), cost(300, 1), "300")
-    _show("3,000 classes in a file", cost(1, 3000), cost(1, 300), "300")
+    large, small = compare(runs, on_copies(10_000, 1), on_copies(1000, 1))
+    _show("10,000 files", large.cpu, small.cpu, "1,000")
+    large, small = compare(runs, on_copies(1, 3000), on_copies(1, 300))
+    _show("3,000 classes in a file", large.cpu, small.cpu, "300")
 
 
 def _show(what: str, seconds: float, base: float, against: str) -> None:

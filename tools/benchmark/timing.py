@@ -16,23 +16,29 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(
-    command: list[str],
-    runs: int,
-    folder: Path | None = None,
-    prepare: Callable[[], object] = lambda: None,
-) -> Cost:
-    """The medians. Output goes to a file, since grep stops early when it sees /dev/null."""
-    costs = []
-    for _ in range(runs):
-        prepare()
-        with tempfile.TemporaryFile() as output:
-            start = time.perf_counter()
-            with subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process:
-                _, status, usage = os.wait4(process.pid, 0)
-                process.returncode = os.waitstatus_to_exitcode(status)
-            wall = time.perf_counter() - start
-        if process.returncode not in (0, 1):
-            raise SystemExit(f"{' '.join(command)} ended with status {process.returncode}")
-        costs.append((wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return Cost(*map(statistics.median, zip(*costs)))
+class Command(NamedTuple):
+    words: list[str]
+    folder: Path | None = None
+    prepare: Callable[[], object] = lambda: None
+
+
+def compare(runs: int, *commands: Command) -> list[Cost]:
+    """The medians. The commands take turns, since a shared machine's speed drifts."""
+    rounds = [[_cost_of(command) for command in commands] for _ in range(runs)]
+    return [Cost(*map(statistics.median, zip(*costs))) for costs in zip(*rounds)]
+
+
+def _cost_of(command: Command) -> Cost:
+    command.prepare()
+    # Output goes to a file, since grep stops early when it sees /dev/null.
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        with subprocess.Popen(
+            command.words, cwd=command.folder, stdout=output, stderr=output
+        ) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        wall = time.perf_counter() - start
+    if process.returncode not in (0, 1):
+        raise SystemExit(f"{' '.join(command.words)} ended with status {process.returncode}")
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)

@@ -43,6 +43,7 @@ struct Registration {
 
 struct Inventory {
   std::vector<NativeFunction> functions;
+  FlatMap<Name, std::vector<std::uint32_t>> functions_named;  // by index; the project fills it in
   std::vector<NativeExport> exports;
   std::vector<Registration> registrations;
   std::vector<std::string_view> includes;

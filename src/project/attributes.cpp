@@ -58,7 +58,8 @@ bool uses_own(const ClassSummary& summary, Name attribute) {
 // Whether several classes have an attribute of that name for their own use, as with `norm`.
 bool is_commonplace(const Project& project, Name attribute) {
   constexpr int kSeveral = 3;
-  const auto has_user = [](const Summary& summary, Name name) {
+  const auto has_user = [](const Project& all, FileId holder, Name name) {
+    const Summary& summary = all.summary(holder);
     return any_of(summary.classes, [&](const ClassSummary& each) { return uses_own(each, name); });
   };
   int classes = 0;
@@ -69,7 +70,8 @@ bool is_commonplace(const Project& project, Name attribute) {
   });
 }
 
-bool is_named_outside(const Summary& summary, Name attribute) {
+bool is_named_outside(const Project& project, FileId file, Name attribute) {
+  const Summary& summary = project.summary(file);
   return summary.foreign_reads.contains(attribute) || summary.quoted.contains(attribute) ||
          summary.imported_reads.contains(attribute);
 }
@@ -117,7 +119,8 @@ bool may_be_read(const Project& project, ProjectClass owner, Name attribute) {
 }
 
 bool is_ever_named(const Project& project, Name attribute) {
-  const auto names_it = [](const Summary& summary, Name name) {
+  const auto names_it = [](const Project& all, FileId holder, Name name) {
+    const Summary& summary = all.summary(holder);
     return summary.foreign_stores.contains(name) || summary.quoted.contains(name) ||
            any_of(summary.classes, [&](const ClassSummary& each) {
              return each.stores.contains(name) || each.members.contains(name);
@@ -133,11 +136,11 @@ bool may_be_defined(const Project& project, ProjectClass owner, Name attribute) 
            summary.members.contains("__getattr__"_name) || summary.stores_unnamed ||
            summary.damaged;
   });
-  const auto stores = [](const Summary& summary, Name name) {
-    return summary.foreign_stores.contains(name);
+  const auto stores = [](const Project& all, FileId holder, Name name) {
+    return all.summary(holder).foreign_stores.contains(name);
   };
-  const auto quotes = [](const Summary& summary, Name name) {
-    return summary.quoted.contains(name);
+  const auto quotes = [](const Project& all, FileId holder, Name name) {
+    return all.summary(holder).quoted.contains(name);
   };
   if (in_family || !project.files_where(attribute, stores, 1).empty()) return true;
   const Family family = family_of(project, owner);

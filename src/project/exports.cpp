@@ -1,13 +1,13 @@
 #include "project/exports.h"
 
-#include <set>
-
 #include "base/algorithm.h"
 #include "base/text.h"
 #include "project/project.h"
 
 namespace npulint {
 namespace {
+
+constexpr std::size_t kMostFunctions = 1000;  // that one export is followed through
 
 bool is_npu_key(Name key) { return contains(key.text(), "PrivateUse1") || key == "NPU"; }
 
@@ -43,7 +43,7 @@ class Tracer {
   void trace(FileId file, const NativeExport& entry) {
     note_device(entry.key);
     for (const Name target : entry.targets) add(file, target);
-    while (!pending_.empty()) {
+    while (!pending_.empty() && export_.functions.size() < kMostFunctions) {
       const auto [from, name] = pending_.back();
       pending_.pop_back();
       visit_name(from, name);
@@ -52,7 +52,7 @@ class Tracer {
 
  private:
   void add(FileId from, Name name) {
-    if (seen_.emplace(from, name.text()).second) pending_.emplace_back(from, name);
+    if (seen_.insert({from, name})) pending_.emplace_back(from, name);
   }
 
   void note_device(Name key) {
@@ -70,8 +70,9 @@ class Tracer {
       }
     }
     for (const FileId file : nearest_defining(from, name)) {
-      for (const NativeFunction& function : project_.inventory(file).functions) {
-        if (function.name == name) visit(file, function);
+      const Inventory& inventory = project_.inventory(file);
+      if (const auto* named = inventory.functions_named.find(name)) {
+        for (const std::uint32_t index : *named) visit(file, inventory.functions[index]);
       }
     }
   }
@@ -92,7 +93,7 @@ class Tracer {
 
   void visit(FileId file, const NativeFunction& function) {
     const Place place{file, function.span};
-    if (!add_once(export_.functions, place)) return;
+    if (export_.functions.size() == kMostFunctions || !add_once(export_.functions, place)) return;
     if (function.is_kernel) export_.kernels.push_back({function.name, place});
     for (const std::string_view library : function.libraries) add_once(export_.libraries, library);
     export_.needs_cuda = export_.needs_cuda || function.is_kernel || function.refuses_others ||
@@ -110,7 +111,7 @@ class Tracer {
   Export& export_;
   bool has_cpu_stub_ = false;
   std::vector<std::pair<FileId, Name>> pending_;
-  std::set<std::pair<FileId, std::string_view>> seen_;
+  FlatSet<std::pair<FileId, Name>> seen_;
 };
 
 std::vector<Export> exports_where(const Project& project, FunctionRef<bool(Name)> is_wanted) {

@@ -11,9 +11,14 @@ namespace npulint {
 namespace {
 
 constexpr int kLongestReexport = 8;
-constexpr std::size_t kMostNamesakes = 64;  // classes of one name in one file
+constexpr std::size_t kMostLookups = 200;
 
 using Classes = std::vector<ProjectClass>;
+
+// Of the statements or classes that bind one name in a file.
+std::span<const std::uint32_t> latest(std::span<const std::uint32_t> indices) {
+  return indices.last(std::min<std::size_t>(indices.size(), 64));
+}
 
 // The classes that a name in a file may stand for, through imports, re-exports and aliases.
 class Resolver {
@@ -31,20 +36,27 @@ class Resolver {
  private:
   void resolve(FileId file, std::string_view dotted, int depth) {
     if (dotted.empty() || depth > kLongestReexport) return;
-    if (!add_once(visited_, std::pair(file, Name(dotted)))) return;
+    if (visited_.size() > kMostLookups || !visited_.insert({file, Name(dotted)})) return;
     const Summary& summary = project_.summary(file);
     const std::string_view head = before_first(dotted, '.');
     if (const auto* namesakes = summary.classes_named.find(Name(after_last(dotted, '.')))) {
-      for (const std::uint32_t index :
-           std::span(*namesakes).last(std::min(namesakes->size(), kMostNamesakes)))
+      for (const std::uint32_t index : latest(*namesakes))
         add_once(found_, ProjectClass{file, &summary.classes[index]});
     }
+    const Name bound(head);
+    const FlatSet<FileId> exporters =
+        summary.has_star_import ? project_.exporters(file, head) : FlatSet<FileId>();
+    const auto may_give_it = [&](const Import& import) {
+      if (import.bound != "*") return import.bound == bound;
+      const auto& source = project_.module_named(file, import.module);
+      return source && exporters.contains(source->file);
+    };
     for (const Import& import : summary.imports) {
-      if (import.bound == head || import.bound == "*") follow(file, import, dotted, depth);
+      if (may_give_it(import) && ++followed_ <= kMostLookups) follow(file, import, dotted, depth);
     }
     const auto* binders = summary.binders.find(Name(dotted));
     if (!binders) return;
-    for (const std::uint32_t index : *binders) {
+    for (const std::uint32_t index : latest(*binders)) {
       const Node& statement = project_.tree(file).root[index];
       if (statement.is(Syntax::Assign)) resolve(file, dotted_text(statement.back()), depth + 1);
     }
@@ -67,7 +79,8 @@ class Resolver {
 
   const Project& project_;
   Classes found_;
-  std::vector<std::pair<FileId, Name>> visited_;
+  FlatSet<std::pair<FileId, Name>> visited_;
+  std::size_t followed_ = 0;  // imports
 };
 
 Classes with_bases(const Project& project, Classes classes) {

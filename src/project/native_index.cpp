@@ -30,8 +30,13 @@ NativeIndex index_native_files(const Project& project) {
 }
 
 Tree native_tree(std::string_view source) {
-  return {.comments = tokenise(source, whole(source)).comments,
-          .skipped = source.size() > kLargestFile ? "skipped.too-large" : ""};
+  constexpr std::size_t kMostFunctions = 20'000;
+  constexpr std::size_t kMostExports = 3000;
+  if (source.size() > kLargestFile) return {.skipped = "skipped.too-large"};
+  const Inventory inventory = take_inventory(source, whole(source));
+  if (inventory.functions.size() > kMostFunctions || inventory.exports.size() > kMostExports)
+    return {.skipped = "skipped.too-many-definitions"};
+  return {.comments = tokenise(source, whole(source)).comments};
 }
 
 bool is_worth_scanning(const Inventory& inventory) {

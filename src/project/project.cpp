@@ -90,7 +90,10 @@ const Tree& Project::tree(FileId file) const {
 
 const Summary& Project::summary(FileId file) const {
   Recorder::note_file(file);
-  return files_[file].summary.get([&] { return summarise(tree(file)); });
+  return files_[file].summary.get([&] {
+    return tree(file).skipped.empty() || is_native(file) ? summarise(tree(file))
+                                                         : summarise_words(load(file));
+  });
 }
 
 const std::optional<Module>& Project::module_named(FileId file, Name dotted) const {
@@ -119,26 +122,25 @@ std::span<const FileId> Project::mentioning(std::string_view word) const {
   return holding(hash_word(word));
 }
 
-std::span<const FileId> Project::files_where(Name word, bool (*test)(const Summary&, Name),
-                                             std::size_t most) const {
+std::span<const FileId> Project::files_where(Name word, FileTest test, std::size_t most) const {
   Recorder::note_word(all_holders_of(hash_word(word.text())));
   std::unique_lock lock(searches_mutex_);
-  const auto& search = *searches_.get({word, reinterpret_cast<std::uintptr_t>(test)},
+  const auto& search = *searches_.get({word, {reinterpret_cast<std::uintptr_t>(test), most}},
                                       [] { return std::make_unique<Lazy<std::vector<FileId>>>(); });
   lock.unlock();
   return search.get([&] {
     const Recorder unrecorded;
     std::vector<FileId> found;
     for (const FileId file : mentioning(word.text())) {
-      if (found.size() < most && test(summary(file), word)) found.push_back(file);
+      if (found.size() < most && test(*this, file, word)) found.push_back(file);
     }
     return found;
   });
 }
 
-bool Project::mentions(FileId file, std::string_view word) const {
+bool Project::has(FileId file, WordHash word) const {
   Recorder::note_file(file);
-  return std::binary_search(words(file).begin(), words(file).end(), hash_word(word));
+  return std::binary_search(words(file).begin(), words(file).end(), word);
 }
 
 std::vector<FileId> Project::imports(FileId file) const {
@@ -194,9 +196,12 @@ const Inventory& Project::inventory(FileId file) const {
   return files_[file].inventory.get([&] {
     const std::string_view source = tree(file).skipped.empty() ? text(file) : "";
     Inventory found = take_inventory(source, {0, static_cast<std::uint32_t>(source.size())});
-    if (!scanner_ || !is_worth_scanning(found)) return found;
-    note_included_files(*this, file);
-    enrich(found, scanner_(path(file)), source.size());
+    if (scanner_ && is_worth_scanning(found)) {
+      note_included_files(*this, file);
+      enrich(found, scanner_(path(file)), source.size());
+    }
+    for (std::uint32_t index = 0; const NativeFunction& function : found.functions)
+      found.functions_named[function.name].push_back(index++);
     return found;
   });
 }

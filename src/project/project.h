@@ -40,6 +40,9 @@ struct Lineage {
   FlatMap<ProjectClass, std::vector<ProjectClass>> children;
 };
 
+class Project;
+using FileTest = bool (*)(const Project&, FileId, Name word);
+
 // All files of a project. Each is read and parsed when first needed, and threads may share the
 // whole.
 class Project {
@@ -85,11 +88,13 @@ class Project {
 
   // The files whose text may hold the word: a way to find its users without parsing everything.
   std::span<const FileId> mentioning(std::string_view word) const;
-  // The first `most` of them that pass the test. The answer is kept, for all who ask the same.
-  std::span<const FileId> files_where(Name word, bool (*test)(const Summary&, Name),
-                                      std::size_t most = SIZE_MAX) const;
+  // The first `most` of them that pass the test, which may look only at files that have the word.
+  // The answer is kept, for all who ask the same.
+  std::span<const FileId> files_where(Name word, FileTest test, std::size_t most = SIZE_MAX) const;
 
-  bool mentions(FileId file, std::string_view word) const;
+  bool mentions(FileId file, std::string_view word) const { return has(file, hash_word(word)); }
+  // Whether its text has a function or class of that name.
+  bool defines(FileId file, Name name) const { return has(file, defined(hash_word(name.text()))); }
   // The project files that the file imports, at any depth of its code, and those that import it.
   std::vector<FileId> imports(FileId file) const;
   std::span<const FileId> importers(FileId file) const;
@@ -126,6 +131,7 @@ class Project {
   const std::string& load(FileId file) const;
   // The file, and those that it imports with a star, at any remove.
   const std::vector<FileId>& behind_stars(FileId file) const;
+  bool has(FileId file, WordHash word) const;
   const Lineage& lineage(FileId file) const;
   std::span<const FileId> holding(WordHash word) const;
 
@@ -138,7 +144,8 @@ class Project {
   WordIndex index_;
   std::vector<FileId> native_files_;
   mutable std::mutex searches_mutex_;
-  mutable FlatMap<std::pair<Name, std::uintptr_t>, std::unique_ptr<Lazy<std::vector<FileId>>>>
+  mutable FlatMap<std::pair<Name, std::pair<std::uintptr_t, std::size_t>>,
+                  std::unique_ptr<Lazy<std::vector<FileId>>>>
       searches_;
   Tracked<NativeIndex> native_index_;
   Tracked<std::vector<Export>> exports_;

@@ -45,14 +45,15 @@ bool is_shim(const Import& import) {
 }
 
 bool is_under_shim(const Project& project, FileId file) {
-  const auto imports_it = [](const Summary& summary, Name /*word*/) {
-    return any_of(summary.imports, is_shim);
+  const auto imports_it = [](const Project& all, FileId holder, Name /*word*/) {
+    return any_of(all.summary(holder).imports, is_shim);
   };
   return runs_after(project, file, project.files_where(Name(kShim), imports_it));
 }
 
 bool has_torch_npu(const Project& project, FileId file) {
-  const auto imports_it = [](const Summary& summary, Name package) {
+  const auto imports_it = [](const Project& all, FileId holder, Name package) {
+    const Summary& summary = all.summary(holder);
     return any_of(summary.imports, [&](const Import& import) {
       return package == before_first(import.module.text(), '.');
     });

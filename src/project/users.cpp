@@ -2,11 +2,24 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
+
 namespace npulint {
 namespace {
 
-// So few files are all taken, even where their imports cannot be followed.
+// Among so few, namesakes cost too little to be told apart.
 constexpr std::size_t kFew = 50;
+
+// Whether nothing shows which function or class the file means by the name.
+bool is_undecided(const Project& project, FileId file, Name name) {
+  const auto defines_it = [&](FileId other) { return project.defines(other, name); };
+  const auto offers_it = [&](FileId other) {
+    return defines_it(other) ||
+           (project.mentions(other, name.text()) && project.path(other).ends_with("__init__.py") &&
+            any_of(project.imports(other), defines_it));
+  };
+  return !defines_it(file) && !any_of(project.imports(file), offers_it);
+}
 
 }  // namespace
 
@@ -30,7 +43,9 @@ std::vector<FileId> files_naming(const Project& project, FileId home, Name name)
         reached.insert(importer);
     }
   }
-  std::sort(found.begin(), found.end());
+  for (const FileId file : project.files_where(name, is_undecided)) {
+    if (!reached.contains(file)) found.push_back(file);
+  }
   return found;
 }
 

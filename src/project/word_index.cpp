@@ -19,9 +19,14 @@ Words words_in(std::string_view text) {
   Words words;
   // Most words recur, and need not be sorted more than once.
   std::array<WordHash, 2048> recent{};
+  std::string_view previous;
   for_each_word(text, [&](std::string_view word) {
     if (word[0] >= '0' && word[0] <= '9') return;
     const WordHash hash = hash_word(word);
+    const std::size_t end = word.data() - text.data() + word.size();
+    if (is_one_of(std::exchange(previous, word), {"def", "class"}) && end < text.size() &&
+        contains("(:[", text.substr(end, 1)))
+      words.push_back(defined(hash));
     if (std::exchange(recent[hash % recent.size()], hash) != hash) words.push_back(hash);
   });
   if (const auto list = plain_export_list(text)) {

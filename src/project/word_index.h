@@ -30,6 +30,9 @@ inline constexpr WordHash kExportList = kFirstWord - 3;
 // It counts as a word that the word stands in that list.
 constexpr WordHash exported(WordHash word) { return (word * 0x9E3779B1U) | kFirstWord; }
 
+// And that `def` or `class` stands before it.
+constexpr WordHash defined(WordHash word) { return exported(~word); }
+
 // No file has this either, which counts as changed with each file that has the word.
 constexpr WordHash all_holders_of(WordHash word) { return ~word; }
 

@@ -17,7 +17,10 @@ void collect_imports(const Node& root, Summary& summary) {
                               ? Import{alias.name, Name(), bound_name(node, alias)}
                               : Import{node.name, alias.name, bound_name(node, alias)};
       if (alias[0]) summary.renamed.insert(next.bound, alias.name);
-      if (seen.insert({{next.module, next.member}, next.bound})) summary.imports.push_back(next);
+      // The last of several star imports wins, so each counts.
+      if (next.member == "*") summary.has_star_import = true;
+      if (next.member == "*" || seen.insert({{next.module, next.member}, next.bound}))
+        summary.imports.push_back(next);
     }
     return false;
   });
@@ -28,7 +31,7 @@ void collect_binders(const Node& root, Summary& summary) {
     std::vector<Name> names = names_bound(root[index]);
     append(names, names_changed(root[index]));
     for (const Name name : names) {
-      auto& binders = name == "*" ? summary.star_imports : summary.binders[name];
+      auto& binders = summary.binders[name];
       if (binders.empty() || binders.back() != index) binders.push_back(index);
     }
   }
@@ -62,6 +65,13 @@ Summary summarise(const Tree& tree) {
     summary.classes_named[each.node->name].push_back(index++);
     for (const Name name : each.reads) summary.own_reads.insert(name);
   }
+  return summary;
+}
+
+Summary summarise_words(std::string_view text) {
+  Summary summary;
+  for_each_word(text, [&](std::string_view word) { summary.loaded.insert(Name(word)); });
+  summary.foreign_reads = summary.foreign_stores = summary.loaded;
   return summary;
 }
 

@@ -30,14 +30,14 @@ struct ClassSummary {
 };
 
 struct Summary {
-  std::vector<Import> imports;                              // at any depth, each once
+  std::vector<Import> imports;                              // at any depth
   std::vector<ClassSummary> classes;                        // in the order of the text
   FlatMap<Name, std::vector<std::uint32_t>> classes_named;  // by index
   NameSet own_reads;                                        // what any of them reads on `self`
 
   // For each global, the top-level statements that bind or change it, by index.
   FlatMap<Name, std::vector<std::uint32_t>> binders;
-  std::vector<std::uint32_t> star_imports;
+  bool has_star_import = false;
   NameSet rebound;  // declared `global` in a function
   NameSet mutated;  // the receiver of `name[key] = ...`, `name.append(...)` or the like there
 
@@ -62,6 +62,8 @@ struct Summary {
 };
 
 Summary summarise(const Tree& tree);
+// For a file that could not be parsed: each of its words may be anything.
+Summary summarise_words(std::string_view text);
 
 // `a.b.c` for a chain of attributes on a name, or nothing.
 std::string dotted_text(const Node& node);

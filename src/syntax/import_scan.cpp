@@ -35,8 +35,8 @@ void scan_statement(std::string_view text, ImportUse use) {
     text.remove_prefix(first_word(text).size());
   }
   for (std::string_view name : split(text, ',')) {
-    name.remove_prefix(std::min(name.find_first_not_of("(\\\n\t "), name.size()));
-    name = name.substr(0, name.find_first_of(")\\\n\t "));
+    name.remove_prefix(std::min(name.find_first_not_of("( "), name.size()));
+    name = name.substr(0, name.find_first_of(") "));
     if (!name.empty()) use(module.empty() ? name : module, module.empty() ? "" : name);
   }
 }
@@ -47,19 +47,21 @@ std::optional<std::string_view> plain_export_list(std::string_view source) {
   constexpr std::string_view kList = "\n__all__ = [";
   const std::size_t list = source.find("__all__") - 1;
   if (list >= source.size() || !source.substr(list).starts_with(kList)) return std::nullopt;
-  const std::string_view rest = source.substr(list + kList.size());
-  if (contains(rest, "__all__")) return std::nullopt;
-  const std::string_view names = before_first(rest, ']');
-  const bool is_literal = names.find_first_of("*([") == std::string_view::npos &&
-                          !contains(before_first(rest.substr(names.size()), '\n'), "+");
-  return is_literal ? std::optional(names) : std::nullopt;
+  const std::string_view rest = source.substr(list + 1);
+  if (contains(rest.substr(1), "__all__")) return std::nullopt;
+  const Layout layout = scan_layout(rest, 0);
+  std::string_view items =
+      std::string_view(layout.skeletons).substr(std::string_view("a=[").size());
+  while (items.starts_with(R"("a",)")) items.remove_prefix(4);
+  if (items != "]" && items != R"("a"])") return std::nullopt;
+  return rest.substr(0, layout.lines[0].span.end);
 }
 
 void scan_imports(std::string_view source, ImportUse use) {
   const std::size_t last = source.rfind("import");
   if (last == std::string_view::npos) return;
-  // Most files have all of theirs at the top, and the last may go on to a bracket.
-  const Layout layout = scan_layout(source.substr(0, source.find('\n', source.find(')', last))));
+  // Most files have all of theirs at the top.
+  const Layout layout = scan_layout(source, last);
   for (const LogicalLine& line : layout.lines) {
     if (!contains(layout.skeleton_of(line), "import")) continue;
     const std::string text = with_names(source, layout, line);

@@ -13,7 +13,7 @@ using ImportUse = FunctionRef<void(std::string_view module, std::string_view mem
 // Finds a file's imports, at any depth, for a small part of the cost of parsing it.
 void scan_imports(std::string_view source, ImportUse use);
 
-// The text between the brackets of its `__all__`, if that is one plain list.
+// The statement that sets `__all__`, if that is one plain list.
 std::optional<std::string_view> plain_export_list(std::string_view source);
 
 }  // namespace npulint

@@ -62,12 +62,11 @@ char closer_of(char opener) {
 
 class Scanner {
  public:
-  explicit Scanner(std::string_view source) : source_(source) {
-    layout_.origins.reserve(source.size() / 4);
-  }
+  explicit Scanner(std::string_view source) : source_(source) {}
 
-  Layout run() && {
-    while (at_ < source_.size() && layout_.tokens <= kMostTokens) scan_line();
+  Layout run(std::size_t last) && {
+    layout_.origins.reserve(std::min(last, source_.size()) / 4);
+    while (at_ < source_.size() && at_ <= last && layout_.tokens <= kMostTokens) scan_line();
     return std::move(layout_);
   }
 
@@ -104,6 +103,8 @@ class Scanner {
   }
 
   void scan_indentation() {
+    // Where a backslash stands in the first column, the next line's indentation counts.
+    while (at_ + 1 < source_.size() && peek() == '\\' && peek(1) == '\n') at_ += 2;
     for (; at_ < source_.size() && is_blank(peek()); ++at_) {
       if (peek() == '\f') {
         line_.indent = line_.indent_characters = 0;
@@ -189,7 +190,7 @@ class Scanner {
     if (!is_one_of(word, {"type", "print", "exec"})) return false;
     std::size_t ahead = 0;
     while (is_blank(peek(ahead))) ++ahead;
-    return is_word_byte(peek(ahead)) || is_quote(peek(ahead));
+    return is_word_byte(peek(ahead)) || is_quote(peek(ahead)) || peek(ahead) == '\\';
   }
 
   std::string_view stand_in_for(std::string_view word) const {
@@ -293,10 +294,13 @@ class Scanner {
     if (peek() == ':') write(':', at_++);
     while (at_ < source_.size() && peek() != '}') {
       if (peek() == '\n' && quotes.size() == 1) return false;
-      if (peek() != '{')
-        ++at_;
-      else if (!scan_field(quotes, depth + 1))
+      if (source_.substr(at_).starts_with("\\N{")) {
+        at_ = std::min(source_.find_first_of("}\n", at_), source_.size() - 1) + 1;
+      } else if (peek() != '{') {
+        at_ += peek() == '\\' && peek(1) == '\n' ? 2 : 1;
+      } else if (!scan_field(quotes, depth + 1)) {
         return false;
+      }
     }
     return at_ < source_.size();
   }
@@ -310,6 +314,6 @@ class Scanner {
 
 }  // namespace
 
-Layout scan_layout(std::string_view source) { return Scanner(source).run(); }
+Layout scan_layout(std::string_view source, std::size_t last) { return Scanner(source).run(last); }
 
 }  // namespace npulint

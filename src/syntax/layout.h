@@ -42,6 +42,7 @@ struct Layout {
 // The parser takes some 300 bytes for each. Past that, the scan stops.
 inline constexpr std::size_t kMostTokens = 1'000'000;
 
-Layout scan_layout(std::string_view source);
+// It may stop with the logical line that holds the offset `last`.
+Layout scan_layout(std::string_view source, std::size_t last = SIZE_MAX);
 
 }  // namespace npulint

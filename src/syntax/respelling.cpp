@@ -14,7 +14,7 @@ std::size_t find_outside(std::string_view line, std::size_t at, std::string_view
     if (depth == 0 && contains(bytes, byte)) return at;
     if (contains("([{", byte)) ++depth;
     if (contains(")]}", byte)) --depth;
-    if (contains("\"'", byte)) at = std::min(line.find(byte, at + 1), line.size());
+    if (byte == "\"") at = std::min(line.find(byte, at + 1), line.size());
   }
   return line.size();
 }
@@ -26,21 +26,28 @@ void blank(std::string& line, std::size_t begin, std::size_t end) {
 // `return a, *(b)`: the star becomes a plus, which lowering turns back.
 void respell_stars(std::string& line) {
   for (std::size_t at = 1; at + 1 < line.size(); ++at) {
-    if (line[at] != '*' || line[at + 1] == '*' || is_word_byte(line[at + 1])) continue;
+    if (line[at] != '*' || line[at + 1] == '*') continue;
     const std::string_view before = trim(std::string_view(line).substr(0, at));
     const std::string_view after = trim(std::string_view(line).substr(at + 1));
     const bool starts_item = before.ends_with(',') || before.ends_with('=') ||
                              before.ends_with('[') || before.ends_with("return") ||
-                             before.ends_with("yield") || before.ends_with(" in");
-    if (starts_item && !after.starts_with(',')) line[at] = '+';
+                             before.ends_with("yield") || before.ends_with("in") ||
+                             before.ends_with(':');
+    const bool is_name =
+        is_word_byte(line[at + 1]) && !is_one_of(first_word(after), {"await", "f"});
+    if (starts_item && !is_name && !after.starts_with(',')) line[at] = '+';
   }
 }
 
-// `*(a, b), c = d`: the group becomes one name.
-void respell_starred_group(std::string& line) {
-  if (!line.starts_with("*(") && !line.starts_with("*[")) return;
-  blank(line, 1, find_outside(line, 1, ",="));
-  line[1] = '_';
+// `c, *(a, b) = d`: the group becomes one name.
+void respell_starred_groups(std::string& line) {
+  const std::size_t end = first_word(line) == "for" ? line.find("in") : line.rfind('=');
+  for (std::size_t at = 0; end != std::string::npos && at + 1 < end;
+       at = find_outside(line, at + 1, "*")) {
+    if (line[at] != '*' || !contains("([", line.substr(at + 1, 1))) continue;
+    blank(line, at + 1, std::min(find_outside(line, at + 2, ")]") + 1, line.size()));
+    line[at + 1] = '_';
+  }
 }
 
 // `def f[T = int]()`: type parameters mean nothing to the analysis.
@@ -63,8 +70,10 @@ void blank_annotations(std::string& line, FunctionRef<bool(std::string_view)> pa
     return end;
   };
   if (!is_one_of(first_word(line), {"def", "async"})) {
-    const std::size_t colon = find_outside(line, 0, ":=");
-    if (colon < line.size() && line[colon] == ':') blank_up_to(colon + 1, "=;");
+    // What follows the `=` of an alias is an annotation too.
+    const std::string_view marks = first_word(line) == "type" ? "=" : ":";
+    for (std::size_t at = find_outside(line, 0, marks); at < line.size();)
+      at = find_outside(line, blank_up_to(at + 1, ":=;"), marks);
     return;
   }
   std::size_t at = std::min(line.find('('), line.size());
@@ -78,8 +87,12 @@ void blank_annotations(std::string& line, FunctionRef<bool(std::string_view)> pa
 
 std::string respelled(std::string_view line, FunctionRef<bool(std::string_view)> parses) {
   std::string changed(line);
-  respell_starred_group(changed);
   respell_stars(changed);
+  if (!parses(changed)) {
+    changed = line;
+    respell_starred_groups(changed);
+    respell_stars(changed);
+  }
   blank_type_parameters(changed);
   if (!parses(changed)) blank_annotations(changed, parses);
   return changed;

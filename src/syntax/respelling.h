@@ -7,7 +7,7 @@
 
 namespace npulint {
 
-// Valid Python that the grammar rejects, put in a way of the same length that it accepts.
+// A valid skeleton that the grammar rejects, put in a way of the same length that it accepts.
 std::string respelled(std::string_view line, FunctionRef<bool(std::string_view)> parses);
 
 }  // namespace npulint

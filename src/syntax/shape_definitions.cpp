@@ -68,6 +68,9 @@ Node decorated(const RawNode& raw) {
 Node dotted_name(const RawNode& raw) {
   std::string dotted(raw.text());
   std::erase_if(dotted, [](char byte) { return byte != '.' && !is_word_byte(byte); });
+  constexpr std::size_t kLongest = 1000;
+  if (dotted.size() > kLongest)
+    dotted = before_last(std::string_view(dotted).substr(0, kLongest), '.');
   return raw.make(Syntax::Alias, {}, Name(dotted));
 }
 

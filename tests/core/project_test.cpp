@@ -19,6 +19,7 @@ TEST(ImportScan, FindsEachForm) {
   EXPECT_EQ(imports_in("import a.b as c, d\n"), (Names{"a.b:", "d:"}));
   EXPECT_EQ(imports_in("from ..a import (\n  b as c,  # e\n  d,\n)\nf()\n"),
             (Names{"..a:b", "..a:d"}));
+  EXPECT_EQ(imports_in("from a import (b,  # f()\n c)\n"), (Names{"a:b", "a:c"}));
   EXPECT_EQ(imports_in("from . import a; import b\n"), (Names{".:a", "b:"}));
   EXPECT_EQ(imports_in("try: from importlib \\\n import *\n"), (Names{"importlib:*"}));
   EXPECT_EQ(imports_in("\"\"\"\nimport a\n\"\"\"\n# import b\nx = ': import c'\n"), Names());

@@ -152,3 +152,9 @@ def test_a_comment_silences_a_kernel(engine, write, found):
     write({"fill.cu": KERNEL.replace("\n", "  // npulint: ignore[ext]\n")})
 
     assert found() == []
+
+
+def test_a_file_with_too_many_functions_is_skipped_aloud(write, found):
+    write({"a.cu": KERNEL + "".join(f"void f{number}() {{}}\n" for number in range(20_000))})
+
+    assert found() == ["lint-skipped"]

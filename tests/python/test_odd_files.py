@@ -178,6 +178,7 @@ def cases(texts):
         + numbered(" a{this} = {this}\n", 50_000),
         "many buffers": "m = nn.Module()\n"
         + numbered("m.register_buffer('b{this}', torch.zeros(1))\n", 40_000),
+        "long import": "import a" + ".a" * 200_000 + "\n",
         "list in itself": "import copy\na = []\na.append(a)\ncopy.deepcopy(a)\n",
     }
 )
@@ -280,6 +281,18 @@ def test_one_long_line_of_garbage_is_one_error(survived):
         "*(a, b), c = d",
         "*[a, b], c = d",
         "x[*[1], 2]",
+        "a, *(b, c) = d",
+        "for a, *[b, c] in d: pass",
+        "for (a, b) in *[(1, 2)], (3, 4): pass",
+        "async def f(): return *await a, b",
+        'x = *f"{a}", b',
+        "def f(*a: *(b)): pass",
+        "type A = a[:, ::1]",
+        "type \\\n A = int",
+        "if a: b; x: f[:, ::1] = 1",
+        r'x = f"{a:\N{EM DASH}^10}"',
+        'x = f"{a:\\\n10}"',
+        "if a:\n\\\n  b",
     ],
 )
 def test_more_that_the_grammar_rejects_is_valid(found, line):

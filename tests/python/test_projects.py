@@ -98,3 +98,44 @@ def test_among_many_namesakes_a_subclass_counts_for_the_class_that_it_imports(fo
     )
 
     assert set(models) - set(found(field="path")) == {"zoo/m7/model.py"}
+
+
+SUBCLASS = "class Deep({}):\n    def forward(self, x):\n        return self.spare(x)\n"
+
+
+@pytest.mark.parametrize(
+    "user",
+    [
+        "from hub import base\n" + SUBCLASS.format("base.Net"),
+        "import lib\n" + SUBCLASS.format("lib.base.Net"),
+        "import importlib\nimportlib.import_module('lib.base').Net().spare\n",
+        "from lib.base import Net\n" + SUBCLASS.format("Net") + "def class = = if\n" * 2000,
+    ],
+    ids=["through another module", "through its package", "by name", "in a skipped file"],
+)
+def test_a_use_counts_however_many_files_have_the_name_of_its_class(found, write, user):
+    write({f"note{number}.py": "# about the Net\n" for number in range(60)})
+    write({"npulint.toml": "", "lib/__init__.py": "", "lib/base.py": SPARE_LAYER})
+    assert found("lib/base.py") == ["model-unused-layer"]
+
+    write({"hub.py": "from lib import base\n", "user.py": user})
+    assert found("lib/base.py") == []
+
+
+def test_the_last_of_several_star_imports_wins(found, write):
+    stars = "from narrow import *\nfrom constants import *\n"
+    write({"constants.py": CONSTANTS, "narrow.py": CONSTANTS.replace("64", "32")})
+    write({"a.py": importer(stars), "b.py": importer(stars + "from narrow import *")})
+
+    assert found(field="path") == ["a.py"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["[n for n in NAMES]", '["x"] \\\n + NAMES', '["x"] if a else NAMES', '[  # ]\n"WIDE"]'],
+)
+def test_a_computed_list_of_exports_may_have_any_name(found, write, names):
+    write({"constants.py": f"{CONSTANTS}__all__ = {names}\n"})
+    write({"a.py": importer("from constants import *")})
+
+    assert found() == ["dtype-float64-cast"]

@@ -781,6 +781,10 @@ FINDINGS = {
         "this file takes so much time or memory that only a part of it was checked",
         "split the file, or add it to `exclude`",
     ),
+    "skipped.too-many-definitions": (
+        "this file has more than 20,000 functions or 3,000 exports, and was not checked",
+        "split the file, or add it to `exclude`",
+    ),
     "skipped.too-much-work": (
         "this file takes so many steps that its later calls were not followed",
         "split the file to have all of it checked",

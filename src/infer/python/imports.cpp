@@ -166,8 +166,7 @@ Value load_global(Machine& m, Object& module, Name name) {
     }
   }
   const Value value = m.load(module, name);
-  if (!value.is(Kind::Unbound) || summary.star_imports.empty() ||
-      m.unexported.contains({file, name}))
+  if (!value.is(Kind::Unbound) || !summary.has_star_import || m.unexported.contains({file, name}))
     return value;
   const Value found = through_star_imports(m, module, name);
   if (found.is(Kind::Unbound) && m.searching.empty()) m.unexported.insert({file, name});

@@ -53,7 +53,8 @@ Form parse_or_respell(LineParser& parser, std::string_view skeleton, bool is_cas
   if (!form.failure) return form;
   const auto parses = [&](std::string_view text) { return !parser.parse(text, false).failure; };
   Form other = parser.parse(respelled(skeleton, parses), is_case);
-  return other.failure ? form : other;
+  if (other.failure) return form;
+  return other;
 }
 
 }  // namespace

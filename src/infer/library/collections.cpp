@@ -46,7 +46,7 @@ Value pop_item(Machine& m, const Call& made) {
     const auto count = static_cast<std::int64_t>(items.certain.size());
     const auto index = made[0].is(Kind::Unbound) ? -1 : made[0].integer();
     if (items.open || !index || *index < -count || *index >= count) return items.loosen();
-    const auto place = items.certain.begin() + (*index < 0 ? *index + count : *index);
+    Value* const place = items.certain.begin() + (*index < 0 ? *index + count : *index);
     taken = *place;
     items.certain.erase(place);
   });

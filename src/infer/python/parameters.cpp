@@ -39,8 +39,9 @@ class Binder {
 
   std::optional<Value> take_keyword(const Node& parameter) {
     if (parameter.passing == Passing::ByPosition) return std::nullopt;
-    const auto found = std::find_if(keywords_.begin(), keywords_.end(),
-                                    [&](const auto& each) { return each.first == parameter.name; });
+    auto* const found = std::find_if(keywords_.begin(), keywords_.end(), [&](const auto& each) {
+      return each.first == parameter.name;
+    });
     if (found == keywords_.end()) return std::nullopt;
     const Value value = found->second;
     keywords_.erase(found);

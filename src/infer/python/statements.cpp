@@ -43,8 +43,8 @@ void unpack(Machine& m, const Node& targets, const Value& value) {
     values.resize(std::min(values.size(), star));
     values.resize(targets.count);
   } else {
-    const auto first = values.begin() + static_cast<std::ptrdiff_t>(star);
-    const auto last = values.end() - static_cast<std::ptrdiff_t>(targets.count - star - 1);
+    Value* const first = values.begin() + static_cast<std::ptrdiff_t>(star);
+    Value* const last = values.end() - static_cast<std::ptrdiff_t>(targets.count - star - 1);
     const Value rest = make_list(m, {{first, last}}, m.site(targets));
     values.insert(values.erase(first, last), rest);
   }

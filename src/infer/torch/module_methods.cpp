@@ -150,7 +150,7 @@ std::optional<Value> container_member(Machine& m, Object& module, Name name) {
 void put_in_sequence(Machine& m, Object& sequence, Name name, const Value& value) {
   Items items = contents(m, sequence);
   const Value before = sequence[name];
-  const auto place =
+  Value* const place =
       std::find_if(items.certain.begin(), items.certain.end(),
                    [&](const Value& item) { return item.object() && item.same_as(before); });
   const bool is_module = !value.tuple() && !modules_in(value).empty() &&

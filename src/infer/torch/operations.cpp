@@ -212,8 +212,8 @@ Value apply_operation(Machine& m, const OperationApi& api, const Bound& argument
                       const Object* layer) {
   if (layer || m.frame->is_forward) m.last_progress = m.steps;
   const Values operands = operands_of(m, api, arguments, layer);
-  const auto first = std::find_if(operands.begin(), operands.end(),
-                                  [](const Value& each) { return !each.is_number(); });
+  const Value* const first = std::find_if(operands.begin(), operands.end(),
+                                          [](const Value& each) { return !each.is_number(); });
   const Value subject =
       arguments["input"].tensor() || first == operands.end() ? arguments["input"] : *first;
   Tensor input = as_tensor(subject);

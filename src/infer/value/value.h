@@ -118,14 +118,14 @@ class Value {
   // The payload lies in two words, which are quick to copy and to compare. What it leaves is zero.
   template <class Payload>
   Value(Kind kind, Payload payload, std::uint64_t extra = 0) : kind_(kind), words_{0, extra} {
-    static_assert(sizeof payload <= sizeof words_);
-    std::memcpy(words_.data(), static_cast<const void*>(&payload), sizeof payload);
+    static_assert(sizeof(Payload) <= sizeof words_);
+    std::memcpy(words_.data(), static_cast<const void*>(&payload), sizeof(Payload));
   }
 
   template <class Payload>
   Payload payload() const {
     Payload copy;
-    std::memcpy(static_cast<void*>(&copy), words_.data(), sizeof copy);
+    std::memcpy(static_cast<void*>(&copy), words_.data(), sizeof(Payload));
     return copy;
   }
 

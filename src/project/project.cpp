@@ -149,7 +149,7 @@ std::vector<FileId> Project::imports(FileId file) const {
   return {all.begin(), std::lower_bound(all.begin(), all.end(), kFirstStar)};
 }
 
-const std::vector<FileId>& Project::behind_stars(FileId file) const {
+const Project::StarSources& Project::behind_stars(FileId file) const {
   return files_[file].behind_stars.get([&] {
     Recorder::note_word(kAnyStar);
     FlatSet<FileId> reached;
@@ -160,25 +160,29 @@ const std::vector<FileId>& Project::behind_stars(FileId file) const {
            star != all.end() && *star < kExportList; ++star)
         reached.insert(*star - kFirstStar);
     }
-    std::vector sorted(reached.begin(), reached.end());
-    std::sort(sorted.begin(), sorted.end());
-    return sorted;
+    StarSources sources{{reached.begin(), reached.end()}};
+    std::sort(sources.all.begin(), sources.all.end());
+    const std::span<const FileId> listing = holding(kExportList);
+    for (const FileId source : sources.all) {
+      if (source == file || !std::binary_search(listing.begin(), listing.end(), source))
+        sources.unlisted.push_back(source);
+    }
+    return sources;
   });
 }
 
 FlatSet<FileId> Project::exporters(FileId file, std::string_view name) const {
-  const std::vector<FileId>& sources = behind_stars(file);
-  const std::span<const FileId> listing = holding(kExportList);
-  const WordHash listed = exported(hash_word(name));
+  const StarSources& sources = behind_stars(file);
   FlatSet<FileId> all;
-  for (const WordHash word : {listed, hash_word(name), kForeignStar}) {
-    for (const FileId holder : holding(word)) {
-      const bool may_export = word == listed || holder == file ||
-                              !std::binary_search(listing.begin(), listing.end(), holder);
-      if (may_export && std::binary_search(sources.begin(), sources.end(), holder))
-        all.insert(holder);
+  const auto add_common = [&](std::span<const FileId> few, std::span<const FileId> many) {
+    if (few.size() > many.size()) std::swap(few, many);
+    for (const FileId each : few) {
+      if (std::binary_search(many.begin(), many.end(), each)) all.insert(each);
     }
-  }
+  };
+  add_common(sources.all, holding(exported(hash_word(name))));
+  add_common(sources.unlisted, holding(hash_word(name)));
+  add_common(sources.unlisted, holding(kForeignStar));
   for (std::size_t next = 0; next < all.size(); ++next) {
     for (const FileId importer : star_importers(all.begin()[next])) all.insert(importer);
   }

@@ -111,6 +111,12 @@ class Project {
   const std::vector<Export>& exports() const;
 
  private:
+  // A file, and those that it imports with a star, at any remove. Both are sorted.
+  struct StarSources {
+    std::vector<FileId> all;
+    std::vector<FileId> unlisted;  // those that no plain `__all__` keeps from giving it any name
+  };
+
   struct File {
     explicit File(std::string at) : path(std::move(at)) {}
 
@@ -121,7 +127,7 @@ class Project {
 
     Lazy<Tree> tree;
     Lazy<Summary> summary;
-    Tracked<std::vector<FileId>> behind_stars;
+    Tracked<StarSources> behind_stars;
     Tracked<Inventory> inventory;
     Lazy<FlatMap<Name, std::optional<Module>>> modules;
 
@@ -129,8 +135,7 @@ class Project {
   };
 
   const std::string& load(FileId file) const;
-  // The file, and those that it imports with a star, at any remove.
-  const std::vector<FileId>& behind_stars(FileId file) const;
+  const StarSources& behind_stars(FileId file) const;
   bool has(FileId file, WordHash word) const;
   const Lineage& lineage(FileId file) const;
   std::span<const FileId> holding(WordHash word) const;

@@ -38,7 +38,7 @@ class Engine:
         self._reader = _Reader(root, unsaved)
         self._lines: dict[tuple[str, int | None], list[str]] = {}
         self._unsaved = unsaved
-        self._keys = sorted(self._keys_of(path for path in self.files if not is_manifest(path)))
+        self._keys = sorted(self._key(path) for path in self.files if not is_manifest(path))
         name = os.fsencode(os.path.basename(root))
         self._scanner = Scanner(root, self.files, self._reader)
         self._core = _core.Workspace(self._keys, self._reader, self._scanner, name, options)
@@ -120,15 +120,6 @@ class Engine:
         self._lines.clear()
         if not is_manifest(path):
             self._core.reread(self._key(path))
-
-    def _keys_of(self, paths: Iterable[str]) -> list[bytes]:
-        """Several times quicker than one at a time."""
-        prefix = os.path.join(self.root, "")
-        names = "\0".join(
-            path[len(prefix) :] if path.startswith(prefix) else relative(path, self.root)
-            for path in paths
-        )
-        return os.fsencode(names.replace(os.sep, "/")).split(b"\0") if names else []
 
     def _key(self, path: str) -> bytes:
         return os.fsencode(relative(path, self.root))

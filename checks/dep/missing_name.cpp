@@ -14,7 +14,7 @@ bool is_for_type_checkers(const Project& project, Place place) {
   });
 }
 
-void report(const Site& site, std::string_view api, Context& cx) {
+void report(const Site& site, Name api, Context& cx) {
   const auto lacking = lack_of(api, cx.build());
   // The project may put it there itself.
   if (!lacking || is_stored_anywhere(cx.project(), Name(after_last(lacking->name, '.')))) return;
@@ -30,15 +30,15 @@ void report(const Site& site, std::string_view api, Context& cx) {
 }
 
 void check_import(const Imported& imported, Context& cx) {
-  report(imported.site, imported.name, cx);
+  report(imported.site, Name(imported.name), cx);
 }
 
 void check_use(const LibraryName& read, Context& cx) {
   // An import has been reported as such, and a name inside a missing module with that.
-  const auto lacking = lack_of(read.api.text(), cx.build());
+  const auto lacking = lack_of(read.api, cx.build());
   if (lacking && read.api == lacking->name &&
       node_at(cx.project(), read.site.place).is(Syntax::Attribute))
-    report(read.site, read.api.text(), cx);
+    report(read.site, read.api, cx);
 }
 
 const Rule kRule("dep-missing-name", check_import, check_use);

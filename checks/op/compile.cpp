@@ -9,7 +9,7 @@ namespace {
 void check(const LibraryCall& event, Context& cx) {
   const Call& call = event.call;
   if (call.api != "torch.compile" && call.api != "Module.compile") return;
-  if (lack_of("torch.compile", cx.build())) return;
+  if (lack_of("torch.compile"_name, cx.build())) return;
   const Value disable = call.arguments.keyword("disable");
   if (!disable.is_absent() && disable.integer() != 0) return;
   const Value given = call.arguments.keyword("backend");

@@ -37,7 +37,7 @@ void check_call(const LibraryCall& event, Context& cx) {
   const Name api = public_name(call.api);
   if (!api.text().starts_with("torch")) return;
   const auto report = [&](std::string_view fact, Severity severity, std::string_view message) {
-    const Claim claim = cx.hardware(fact, api.text());
+    const Claim claim = cx.hardware(fact, api);
     if (claim)
       cx.report(call.site, severity, message)
           .with("operation", after_last(api.text(), '.'))
@@ -45,11 +45,11 @@ void check_call(const LibraryCall& event, Context& cx) {
           .on(device_of(call));
   };
   // The refusal lies in a wrapper, which the program may have replaced.
-  if (cx.hardware("refused", api.text()) &&
+  if (cx.hardware("refused", api) &&
       !is_stored_anywhere(cx.project(), Name(after_last(api.text(), '.'))))
     report("refused", Severity::Error, "op.refused");
   if (!find_operation(call.api)) report("no-kernel", Severity::Error, "op.unsupported");
-  if (cx.hardware("flex-attention-needs-compile", api.text()) &&
+  if (cx.hardware("flex-attention-needs-compile", api) &&
       !compiles(cx.references_in_file(call.site.place.file))) {
     report("flex-attention-needs-compile", Severity::Warning, "op.needs-compile");
   }

@@ -12,7 +12,7 @@ void check(const Happening& event, Context& cx) {
       report_breach(breach, Severity::Error, "op.limit-raises", cx);
     else if (effect == "raises" || effect == "unlisted")
       report_breach(breach, Severity::Warning, "op.limit-documented", cx);
-    else if (effect != "slow")
+    else
       report_breach(breach, Severity::Warning,
                     effect == "wrong" ? "op.limit-wrong" : "op.limit-falls-back", cx);
   });

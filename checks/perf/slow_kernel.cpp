@@ -6,10 +6,10 @@ namespace {
 
 template <class Happening>
 void check(const Happening& event, Context& cx) {
-  for_each_breach(event, cx, [&](const Breach& breach) {
-    if (breach.limit.effect == "slow")
-      report_breach(breach, Severity::Note, "perf.slow-kernel", cx);
-  });
+  const auto report = [&](const Breach& breach) {
+    report_breach(breach, Severity::Note, "perf.slow-kernel", cx);
+  };
+  for_each_breach(event, cx, report, LimitSubject::Speed);
 }
 
 const Rule kRule("perf-slow-kernel", check<LibraryCall>, check<Operation>);

@@ -36,6 +36,7 @@ class Cache:
         subject = repr((root, sorted({**options, "jobs": 0}.items()))).encode()
         self._path = cache_files.cache_path(subject)
         self._answer_path = cache_files.cache_path(subject, "-last")
+        self._archive_path = cache_files.cache_path(subject, "-trees")
         tools = (_core.__file__, PROGRAM, *(os.path.join(root, name) for name in DATABASES))
         self._header = b"\0".join([subject, *map(stamp_of, tools), b"\0"])
         prefix = os.fsencode(os.path.join(root, ""))
@@ -77,7 +78,8 @@ class Cache:
             self._surroundings.consulted.update(
                 each for each in consulted.items() if each[0] not in changed
             )
-            core.restore(file.read(), list(self._stamps.values()), changed)
+            archive = cache_files.mapped(self._archive_path)
+            core.restore(file.read(), archive, list(self._stamps.values()), changed)
 
     def save(self, core: _core.Workspace, troubled: Collection[bytes]) -> None:
         """The `troubled` files are to be read again each time, so that their trouble shows."""
@@ -85,6 +87,9 @@ class Cache:
         if not core.is_worth_saving(stamps):
             return
         with contextlib.suppress(OSError):
+            if core.is_worth_archiving():
+                with cache_files.writing(self._archive_path) as file:
+                    core.archive(file.write)
             with cache_files.writing(self._path) as file:
                 file.write(self._header + cache_files.dumped(self._surroundings.consulted))
                 core.save(stamps, file.write)

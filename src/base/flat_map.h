@@ -27,8 +27,9 @@ class FlatTable {
   }
   // Keeps the memory.
   void clear() {
+    // The next use is mostly like the last, and then need not grow.
+    slots_.assign(slots_.size() <= std::max<std::size_t>(16 * size(), 256) ? slots_.size() : 0, 0);
     entries_.clear();
-    slots_.clear();
   }
 
  protected:

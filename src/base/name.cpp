@@ -4,6 +4,8 @@
 #include <atomic>
 #include <new>
 
+#include "base/remembered.h"
+
 namespace npulint {
 namespace {
 
@@ -43,8 +45,8 @@ Name::Name(std::string_view text) {
 }
 
 Name dotted(Name owner, Name member) {
-  thread_local FlatMap<std::pair<Name, Name>, Name> known;
-  return known.get({owner, member}, [&] { return Name(owner.str() + '.' + member.str()); });
+  return remembered(std::pair(owner, member),
+                    [&] { return Name(owner.str() + '.' + member.str()); });
 }
 
 }  // namespace npulint

@@ -9,6 +9,8 @@
 
 namespace npulint {
 
+struct Described;
+
 // An interned string: one word to copy, compare or hash. Hashes follow addresses, so no result may
 // depend on their order.
 class Name {
@@ -19,6 +21,7 @@ class Name {
     std::uint32_t size = 0;
     std::uint32_t hash = 0;
     mutable std::atomic<std::uint32_t> note = 0;
+    mutable std::atomic<const Described*> described = nullptr;
   };
 
   Name() = default;
@@ -35,6 +38,8 @@ class Name {
 
   // Room for what the name suggests, which is asked too often for a table. Zero at first.
   std::atomic<std::uint32_t>& note() const { return entry_->note; }
+  // The same for what the knowledge has under the name.
+  std::atomic<const Described*>& described() const { return entry_->described; }
 
   bool operator==(const Name&) const = default;
   bool operator==(std::string_view other) const { return text() == other; }

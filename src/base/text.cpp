@@ -29,20 +29,6 @@ std::vector<std::string_view> words(std::string_view text) {
   return pieces;
 }
 
-std::string_view after_last(std::string_view text, char separator) {
-  const std::size_t at = text.rfind(separator);
-  return at == std::string_view::npos ? text : text.substr(at + 1);
-}
-
-std::string_view before_last(std::string_view text, char separator) {
-  const std::size_t at = text.rfind(separator);
-  return text.substr(0, at == std::string_view::npos ? 0 : at);
-}
-
-std::string_view before_first(std::string_view text, char separator) {
-  return text.substr(0, text.find(separator));
-}
-
 bool has_word(std::string_view text, std::string_view word) {
   const auto is_letter = [&](std::size_t at) {
     return at < text.size() && std::isalpha(static_cast<unsigned char>(text[at])) != 0;
@@ -60,20 +46,24 @@ bool has_word(std::string_view text, std::string_view word) {
 }
 
 std::size_t edit_distance(std::string_view left, std::string_view right) {
-  std::vector rows(left.size() + 1, std::vector<std::size_t>(right.size() + 1));
+  const std::size_t width = right.size() + 1;
+  std::vector<std::size_t> table((left.size() + 1) * width);
+  const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& {
+    return table[(i * width) + j];
+  };
   for (std::size_t i = 0; i <= left.size(); ++i) {
     for (std::size_t j = 0; j <= right.size(); ++j) {
-      std::size_t& best = rows[i][j];
+      std::size_t& best = at(i, j);
       best = i + j;
       if (i == 0 || j == 0) continue;
-      best = std::min({rows[i - 1][j] + 1, rows[i][j - 1] + 1,
-                       rows[i - 1][j - 1] + (left[i - 1] != right[j - 1])});
+      best = std::min(
+          {at(i - 1, j) + 1, at(i, j - 1) + 1, at(i - 1, j - 1) + (left[i - 1] != right[j - 1])});
       const bool is_swap =
           i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1];
-      if (is_swap) best = std::min(best, rows[i - 2][j - 2] + 1);
+      if (is_swap) best = std::min(best, at(i - 2, j - 2) + 1);
     }
   }
-  return rows.back().back();
+  return table.back();
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text, int base) {

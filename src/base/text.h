@@ -18,12 +18,20 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> words(std::string_view text);
 
 // What follows the last separator, or all of the text.
-std::string_view after_last(std::string_view text, char separator);
+inline std::string_view after_last(std::string_view text, char separator) {
+  const std::size_t at = text.rfind(separator);
+  return at == std::string_view::npos ? text : text.substr(at + 1);
+}
 
 // What precedes the last separator, or nothing.
-std::string_view before_last(std::string_view text, char separator);
+inline std::string_view before_last(std::string_view text, char separator) {
+  const std::size_t at = text.rfind(separator);
+  return text.substr(0, at == std::string_view::npos ? 0 : at);
+}
 
-std::string_view before_first(std::string_view text, char separator);
+inline std::string_view before_first(std::string_view text, char separator) {
+  return text.substr(0, text.find(separator));
+}
 
 std::optional<std::int64_t> parse_integer(std::string_view text, int base = 10);
 

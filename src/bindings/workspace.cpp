@@ -32,6 +32,10 @@ Options options_of(const py::dict& given) {
           .entries = given["entry_scripts"].cast<std::vector<std::string>>()};
 }
 
+std::string_view bytes_in(const py::buffer_info& buffer) {
+  return {static_cast<const char*>(buffer.ptr), static_cast<std::size_t>(buffer.size)};
+}
+
 // A project and what has been worked out of it. One Python thread at a time may use it.
 class Workspace {
  public:
@@ -98,7 +102,7 @@ class Workspace {
   py::list beside(const std::vector<std::string>& paths) const {
     std::vector<FileId> files;
     for (const std::string& path : paths) files.push_back(file_at(path));
-    const std::set<FileId> all = [&] {
+    const FlatSet<FileId> all = [&] {
       const py::gil_scoped_release unlocked;
       return files_beside(project_, files);
     }();
@@ -146,15 +150,21 @@ class Workspace {
   py::bytes text(const std::string& path) { return project_.text(file_at(path)); }
   void reread(const std::string& path) { runs_.follow(project_.reread(file_at(path))); }
 
-  void restore(const py::buffer& bytes, const Stamps& stamps,
+  void restore(const py::buffer& bytes, const py::buffer& archive, const Stamps& stamps,
                const std::vector<std::string>& changed) {
     saved_ = bytes.request();
+    archive_ = archive.request();
     const py::gil_scoped_release unlocked;
-    cache_.restore({static_cast<const char*>(saved_.ptr), static_cast<std::size_t>(saved_.size)},
-                   stamps, changed);
+    cache_.restore(bytes_in(saved_), bytes_in(archive_), stamps, changed);
   }
 
   bool is_worth_saving(const Stamps& stamps) const { return cache_.is_worth_saving(stamps); }
+  bool is_worth_archiving() const { return cache_.is_worth_archiving(); }
+
+  void archive(const py::function& write) {
+    cache_.archive([&](std::string_view piece) { write(py::memoryview::from_memory(piece)); });
+  }
+
   void save(const Stamps& stamps, const py::function& write) const {
     cache_.save(stamps, [&](std::string_view piece) { write(py::memoryview::from_memory(piece)); });
   }
@@ -175,7 +185,9 @@ class Workspace {
     return Converter(project_).convert(results);
   }
 
-  py::buffer_info saved_;  // the results that were restored lie in it
+  // What was restored lies in these.
+  py::buffer_info saved_;
+  py::buffer_info archive_;
   Project project_;
   Runs runs_;
   Cache cache_{project_, runs_};
@@ -201,6 +213,8 @@ void bind_workspace(py::module_& module) {
       .def("text", &Workspace::text)
       .def("restore", &Workspace::restore)
       .def("is_worth_saving", &Workspace::is_worth_saving)
+      .def("is_worth_archiving", &Workspace::is_worth_archiving)
+      .def("archive", &Workspace::archive)
       .def("save", &Workspace::save)
       .def("reread", &Workspace::reread);
 }

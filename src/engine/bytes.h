@@ -28,10 +28,33 @@ struct ByteWriter {
     put(static_cast<std::uint32_t>(values.size()));
     put_raw(values.data(), values.size() * sizeof(*values.data()));
   }
+  // In as few bytes as it needs, and with no padding.
+  void put_short(std::uint32_t number) {
+    for (; number >= 0x80; number >>= 7U) bytes += static_cast<char>(number | 0x80U);
+    bytes += static_cast<char>(number);
+  }
+
   void put_raw(const void* start, std::size_t size) {
     if (size > 0) bytes.append(static_cast<const char*>(start), size);
     bytes.append(padding_after(size), '\0');
   }
+};
+
+// Fletcher's, on 32-bit numbers: a CRC would take longer than all the rest of loading.
+struct Checksum {
+  std::uint64_t sum = 1;
+  std::uint64_t sum_of_sums = 0;
+
+  Checksum with(std::string_view bytes) const {
+    auto [first, second] = *this;
+    for (std::size_t at = 0; at + kByteAlignment <= bytes.size(); at += kByteAlignment) {
+      std::uint32_t number = 0;
+      std::memcpy(&number, bytes.data() + at, sizeof number);
+      second += first += number;
+    }
+    return {first, second};
+  }
+  bool operator==(const Checksum&) const = default;
 };
 
 // It throws std::out_of_range where the bytes end too soon.
@@ -46,6 +69,16 @@ class ByteReader {
     std::memcpy(&value, take(sizeof value), sizeof value);
     return value;
   }
+  std::uint32_t get_short() {
+    std::uint32_t number = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(rest_.at(0));
+      rest_.remove_prefix(1);
+      number |= (byte & 0x7FU) << shift;
+      if (byte < 0x80) return number;
+    }
+  }
+
   template <class T>
   std::span<const T> get_all() {
     static_assert(alignof(T) <= kByteAlignment);

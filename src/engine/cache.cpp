@@ -2,19 +2,21 @@
 
 #include "base/parallel.h"
 #include "engine/bytes.h"
+#include "engine/parsed.h"
 #include "project/digest.h"
 #include "project/listing.h"
 
 namespace npulint {
 namespace {
 
-// All that the cache has of one file. The last three are empty where they were not worked out.
+// All that the cache has of one file. The last four are empty where they were not worked out.
 struct CachedFile {
   std::string_view path;
   std::string_view stamp;
   std::uint64_t hash = 0;
   std::span<const WordHash> words;
-  std::string_view digest;
+  Archived archived;
+  std::string_view parsed;
   std::string_view run;
   std::string_view verdicts;
 };
@@ -27,54 +29,24 @@ void put(ByteWriter& writer, const CachedFile& record) {
   writer.put_all(record.stamp);
   writer.put(record.hash);
   writer.put_all(record.words);
-  for (const std::string_view part : {record.digest, record.run, record.verdicts})
+  writer.put(record.archived);
+  for (const std::string_view part : {record.parsed, record.run, record.verdicts})
     writer.put_all(part);
 }
-
-// Fletcher's, on 32-bit numbers: a CRC would take longer than all the rest of loading.
-struct Checksum {
-  std::uint64_t sum = 1;
-  std::uint64_t sum_of_sums = 0;
-
-  void add(std::string_view bytes) {
-    auto [first, second] = *this;
-    for (std::size_t at = 0; at + kByteAlignment <= bytes.size(); at += kByteAlignment) {
-      std::uint32_t number = 0;
-      std::memcpy(&number, bytes.data() + at, sizeof number);
-      second += first += number;
-    }
-    *this = {first, second};
-  }
-  bool operator==(const Checksum&) const = default;
-};
 
 // None if the bytes are damaged.
 std::vector<CachedFile> records_in(std::string_view bytes) {
   if (bytes.size() < sizeof(Checksum) || padding_after(bytes.size()) != 0) return {};
   ByteReader reader(bytes.substr(0, bytes.size() - sizeof(Checksum)));
-  Checksum checksum;
-  checksum.add(reader.rest());
+  const Checksum checksum = Checksum().with(reader.rest());
   if (checksum != ByteReader(bytes.substr(reader.rest().size())).get<Checksum>()) return {};
   std::vector<CachedFile> records;
   while (!reader.rest().empty()) {
     records.push_back({reader.get_text(), reader.get_text(), reader.get<std::uint64_t>(),
-                       reader.get_all<WordHash>(), reader.get_text(), reader.get_text(),
-                       reader.get_text()});
+                       reader.get_all<WordHash>(), reader.get<Archived>(), reader.get_text(),
+                       reader.get_text(), reader.get_text()});
   }
   return records;
-}
-
-std::string packed(const Digest& digest) {
-  ByteWriter writer;
-  writer.put_all(digest.facts);
-  writer.put_all(digest.statements);
-  return std::move(writer.bytes);
-}
-
-std::optional<Digest> digest_in(std::string_view bytes) {
-  if (bytes.empty()) return std::nullopt;
-  ByteReader reader(bytes);
-  return Digest{reader.get_copies<Digest::Fact>(), reader.get_copies<Digest::Statement>()};
 }
 
 std::uint64_t hash_of(const Project& project, FileId file) {
@@ -94,7 +66,8 @@ std::string_view bytes_of(const Packed* packed) { return packed ? packed->bytes(
 struct Rescan {
   FileId file;
   Words before;
-  const CachedFile* edited = nullptr;  // if its text has changed
+  bool is_edited = false;
+  std::string_view parsed;  // before the edit
 };
 
 void note_removal(const Project& project, std::string_view path, const Words& words,
@@ -108,21 +81,37 @@ void note_removal(const Project& project, std::string_view path, const Words& wo
 void note_rescans(const Runs& runs, const std::vector<Rescan>& rescans, Change& change) {
   const Project& project = runs.project();
   const auto prepare = [&](std::size_t index) {
-    const auto& [file, before, edited] = rescans[index];
+    const auto& [file, before, is_edited, parsed] = rescans[index];
     project.words(file);
-    if (edited && !edited->digest.empty()) project.summary(file);
+    if (!parsed.empty()) project.summary(file);
   };
   in_parallel(rescans.size(), runs.options().jobs, prepare, [](std::size_t, std::size_t) {});
-  for (const auto& [file, before, edited] : rescans) {
+  for (const auto& [file, before, is_edited, parsed] : rescans) {
     note_words(project, project.key(file), before, project.words(file), change);
-    if (edited) note_edit(project, file, digest_in(edited->digest), change);
+    if (is_edited)
+      note_edit(project, file, parsed.empty() ? std::nullopt : std::optional(unpack_digest(parsed)),
+                change);
   }
 }
 
 }  // namespace
 
-void Cache::restore(std::string_view bytes, const Stamps& stamps,
+std::string_view Cache::parsed_in(const Known& known) const {
+  const auto& [offset, size, checksum] = known.archived;
+  if (size == 0 || offset > archive_.size()) return known.parsed;
+  const std::string_view bytes = archive_.substr(offset, size);
+  return bytes.size() == size && Checksum().with(bytes) == checksum ? bytes : "";
+}
+
+std::string Cache::parsed_now(FileId file) const {
+  const std::string_view kept = parsed_in(known_[file]);
+  return kept.empty() && project_.has_parsed(file) ? pack_parsed(project_, file)
+                                                   : std::string(kept);
+}
+
+void Cache::restore(std::string_view bytes, std::string_view archive, const Stamps& stamps,
                     const std::vector<std::string>& changed) {
+  archive_ = archive;
   std::vector<CachedFile> records = records_in(bytes);
   if (records.empty()) return;
   // Files from outside get their ids again by being met in the same order.
@@ -151,11 +140,16 @@ void Cache::restore(std::string_view bytes, const Stamps& stamps,
     const bool is_untouched = !stamps[file].empty() && stamps[file] == record.stamp;
     const std::uint64_t hash = is_untouched ? record.hash : hash_of(project_, file);
     const bool is_edited = hash != record.hash;
-    known_[file] = {record.stamp, hash, is_edited ? "" : record.digest};
+    const Known before{record.stamp, hash, record.parsed, record.archived};
+    known_[file] = is_edited ? Known{record.stamp, hash} : before;
+    project_.offer_tree(file, [this, file]() -> std::optional<Tree> {
+      const std::string_view parsed = parsed_in(known_[file]);
+      return parsed.empty() ? std::nullopt : std::optional(unpack_tree(parsed));
+    });
     if (!record.run.empty()) runs_.kept(file).adopt(Packed(record.run));
     if (!record.verdicts.empty()) runs_.verdicts(file).adopt(Packed(record.verdicts));
     if (is_edited || relisting.may_redirect(file, words))
-      rescans.push_back({file, std::move(words), is_edited ? &record : nullptr});
+      rescans.push_back({file, std::move(words), is_edited, is_edited ? parsed_in(before) : ""});
     else
       project_.adopt_words(file, std::move(words));
   }
@@ -172,11 +166,37 @@ void Cache::restore(std::string_view bytes, const Stamps& stamps,
 bool Cache::is_worth_saving(const Stamps& stamps) const {
   bool has_news = has_changes_ || count_results(runs_) != restored_;
   for (FileId file = 0; file < project_.size(); ++file) {
-    const auto& [stamp, hash, digest] = known_[file];
+    const auto& [stamp, hash, parsed, archived] = known_[file];
     if (hash && project_.has_read(file) && *hash != hash_of(project_, file)) return false;
     has_news = has_news || stamp != stamps[file];
   }
   return has_news;
+}
+
+bool Cache::is_worth_archiving() const {
+  constexpr std::size_t kArchivedForEachOther = 16;
+  std::size_t archived = 0;
+  std::size_t others = 0;
+  for (FileId file = 0; file < project_.size(); ++file) {
+    const Known& known = known_[file];
+    if (known.archived.size != 0 && (!project_.has_parsed(file) || !parsed_in(known).empty()))
+      ++archived;
+    else if (!known.parsed.empty() || project_.has_parsed(file))
+      ++others;
+  }
+  return others * kArchivedForEachOther > archived;
+}
+
+void Cache::archive(FunctionRef<void(std::string_view)> write) {
+  std::vector<Archived> all;
+  std::uint64_t offset = 0;
+  for (FileId file = 0; file < project_.size(); ++file) {
+    const std::string bytes = parsed_now(file);
+    all.push_back({offset, bytes.size(), Checksum().with(bytes)});
+    offset += bytes.size();
+    write(bytes);
+  }
+  rearchived_ = std::move(all);
 }
 
 void Cache::save(const Stamps& stamps, FunctionRef<void(std::string_view)> write) const {
@@ -184,14 +204,14 @@ void Cache::save(const Stamps& stamps, FunctionRef<void(std::string_view)> write
   ByteWriter writer;
   Checksum checksum;
   for (FileId file = 0; file < project_.size(); ++file) {
-    const auto& [stamp, hash, digest] = known_[file];
-    const bool is_fresh = digest.empty() && project_.has_parsed(file);
-    const std::string fresh = is_fresh ? packed(digest_of(project_, file)) : "";
-    put(writer, {project_.path(file), stamps[file], hash ? *hash : hash_of(project_, file),
-                 project_.words(file), is_fresh ? fresh : digest, bytes_of(runs_.kept(file).peek()),
-                 bytes_of(runs_.verdicts(file).peek())});
+    const Known& known = known_[file];
+    const Archived archived = rearchived_.empty() ? known.archived : rearchived_[file];
+    const std::string parsed = archived.size == 0 ? parsed_now(file) : "";
+    put(writer, {project_.path(file), stamps[file],
+                 known.hash ? *known.hash : hash_of(project_, file), project_.words(file), archived,
+                 parsed, bytes_of(runs_.kept(file).peek()), bytes_of(runs_.verdicts(file).peek())});
     if (writer.bytes.size() < kPiece) continue;
-    checksum.add(writer.bytes);
+    checksum = checksum.with(writer.bytes);
     write(writer.bytes);
     writer.bytes.clear();
   }
@@ -200,7 +220,7 @@ void Cache::save(const Stamps& stamps, FunctionRef<void(std::string_view)> write
     put(writer, {project_.path(file), kOfOutside, 0,
                  is_scanned ? project_.words(file) : std::span<const WordHash>()});
   }
-  checksum.add(writer.bytes);
+  checksum = checksum.with(writer.bytes);
   writer.put(checksum);
   write(writer.bytes);
 }

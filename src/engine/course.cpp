@@ -15,7 +15,8 @@ std::vector<std::string> packages_of(const Project& project, FileId script) {
     if (!module.text().starts_with('.') && !project.module_named(file, module))
       add_once(packages, std::string(before_first(module.text(), '.')));
   };
-  for (const FileId file : files_run_by(project, script)) {
+  const FlatSet<FileId> files = files_run_by(project, script);
+  for (const FileId file : std::set(files.begin(), files.end())) {
     for (const Node& statement : project.tree(file).root) {
       if (statement.is(Syntax::ImportFrom)) add(file, statement.name);
       if (statement.is(Syntax::Import))

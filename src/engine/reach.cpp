@@ -21,7 +21,7 @@ Reach::Reach(const Runs& runs) : project_(runs.project()) {
   for (const std::string& path : runs.options().entries) scripts_.insert(project_.find(path));
   scripts_.erase(kNoFile);
   for (const FileId script : scripts_) {
-    files_.merge(files_run_by(project_, script));
+    for (const FileId file : files_run_by(project_, script)) files_.insert(file);
     for (const Launch& launch : project_.launches(script)) trace(runs.options(), script, launch);
   }
   add_unfollowed();

@@ -42,7 +42,7 @@ At path_taken_for_device(Codebase& code, FileId file) {
 }  // namespace
 
 Place ShimHarms::first_in(FileId script) {
-  const std::set<FileId> program = files_run_by(code_.project(), script);
+  const FlatSet<FileId> program = files_run_by(code_.project(), script);
   // Only the files that have one of the words are parsed.
   const auto having = [&](const std::vector<std::string_view>& words) {
     std::set<FileId> files;

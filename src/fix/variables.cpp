@@ -25,6 +25,16 @@ bool changes_otherwise(Codebase& code, const Node& node, FileId file, Name varia
          is_one_of(above[0]->name.text(), {"pop", "unsetenv", "putenv"});
 }
 
+bool is_changed_otherwise_in(const Project& project, FileId file, Name variable) {
+  Codebase code(project);
+  bool found = false;
+  walk(*code.root(file).node, [&](const Node& node) {
+    found = found || changes_otherwise(code, node, file, variable);
+    return !found;
+  });
+  return found;
+}
+
 // As in "2,0" and [2, 0].
 bool is_out_of_order(Codebase& code, At at) {
   if (at.is(Syntax::String)) return !is_ascending(at->name.text());
@@ -86,13 +96,8 @@ bool may_set_out_of_order(const Workbench& bench, FileId file, Name variable) {
 bool is_only_set_plainly(const Workbench& bench, FileId file, Name variable) {
   Codebase code(bench.project);
   return !any_of(code.files_with(variable.text()), [&](FileId other) {
-    if (!code.run_together(file, other)) return false;
-    bool found = false;
-    walk(*code.root(other).node, [&](const Node& node) {
-      found = found || changes_otherwise(code, node, other, variable);
-      return !found;
-    });
-    return found;
+    return code.run_together(file, other) &&
+           bench.project.answer(is_changed_otherwise_in, other, variable);
   });
 }
 

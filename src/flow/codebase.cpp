@@ -168,7 +168,7 @@ bool Codebase::run_together(FileId one, FileId other) {
   if (one == other) return true;
   const auto [entry, is_new] = together_.try_emplace(one, project_.size());
   if (is_new)
-    for (const FileId file : files_beside(project_, {one})) entry->second[file] = true;
+    for (const FileId file : files_beside(project_, {&one, 1})) entry->second[file] = true;
   return entry->second[other];
 }
 

@@ -65,7 +65,7 @@ Value load(Machine& m, const Call& made) {
 
 Value call_unseen(Machine& m, const Call& made) {
   const std::string_view api = made.api.text();
-  const bool is_of_torch = in_group("modelled", Name(before_first(api, '.')));
+  const bool is_of_torch = in_group("modelled", package_of(made.api));
   const bool is_kernel = api.starts_with("torch.ops.") && !in_group("own-operators", made.api);
   if (is_kernel || (!is_of_torch && carries_network(made)))
     m.mark_unseen(is_kernel ? kRunsKernel : kHandedOver, made.site);

@@ -38,9 +38,9 @@ Value pass_through(const Call& made) {
 // Half of all calls are like `len(x)` and `layers.append(y)`, and no rule has anything to say of
 // them.
 bool is_plain_python(const Call& made) {
-  const std::string_view api = made.api.text();
+  const Name api = made.api;
   return made.arguments.keywords.empty() && api != "builtins.int" && api != "builtins.float" &&
-         is_one_of(before_first(api, '.'), {"builtins", "list", "dict", "str", "Layer"});
+         is_one_of(package_of(api).text(), {"builtins", "list", "dict", "str", "Layer"});
 }
 
 Value dispatch(Machine& m, const Call& made) {
@@ -67,7 +67,7 @@ Value dispatch(Machine& m, const Call& made) {
         .from(made.site.place);
   }
   if (const auto result = apply_unmodelled(m, made)) return *result;
-  const Name family = dotted(Name(before_first(api.text(), '.')), "*"_name);
+  const Name family = dotted(package_of(api), "*"_name);
   if (const Model model = find_model(family)) return model(m, made);
   if (!in_group("harmless", api)) return call_foreign(m, made);
   ++m.effects;
@@ -81,7 +81,7 @@ Topics topics_in(const Call& made) {
   Topics topics;
   for (const Value& given : made.arguments.positional)
     topics |= given.topics.with(Topic::Device, given.is(Kind::Device));
-  const bool is_plain = !topics.empty() && is_one_of(before_first(made.api.text(), '.'),
+  const bool is_plain = !topics.empty() && is_one_of(package_of(made.api).text(),
                                                      {"builtins", "str", "math", "packaging"});
   return is_plain ? topics : topics & Topic::Version;
 }
@@ -97,8 +97,7 @@ Value attribute_of_api(Machine& m, Name api, Name name, const Node& node) {
   if (const auto helper = availability_helper(name)) return *helper;
   if (api == "torch.Tensor") return Value::library(dotted("Tensor"_name, name));
   const Name full = canonical_name(dotted(api, name));
-  if (!node.is(Syntax::Opaque) &&
-      (api.text().starts_with("torch") || lack_of(full.text(), m.build)))
+  if (!node.is(Syntax::Opaque) && (api.text().starts_with("torch") || lack_of(full, m.build)))
     m.emit(LibraryName{m.site(node), full});
   if (const auto constant = torch_constant(full)) return constant->from(m.place(node));
   if (const auto version = version_named(m, full)) return *version;

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 
 #include "base/text.h"
 #include "knowledge/table.h"
@@ -61,6 +62,48 @@ struct Apis {
   FlatMap<Name, LayerApi> layers;
 };
 
+struct Groups {
+  Groups() {
+    for (const Row& row : read_table("data/groups.txt", 2)) {
+      for (const std::string_view name : words(row[1])) {
+        members[row[0]].push_back(name);
+        const bool is_package = name.ends_with(".*");
+        if (is_package) packages.emplace_back(name.substr(0, name.size() - 1), row[0]);
+        by_member[is_package ? before_last(name, '.') : name].push_back(row[0]);
+      }
+    }
+  }
+
+  std::vector<std::string_view> of(std::string_view name) const {
+    std::vector<std::string_view> found;
+    if (const auto* listing = by_member.find(name)) found = *listing;
+    for (const auto& [package, group] : packages)
+      if (name.starts_with(package)) found.push_back(group);
+    return found;
+  }
+
+  FlatMap<std::string_view, std::vector<std::string_view>> members;
+  FlatMap<std::string_view, std::vector<std::string_view>> by_member;
+  std::vector<std::pair<std::string_view, std::string_view>> packages;
+};
+
+const Groups& groups() {
+  static const Groups all;
+  return all;
+}
+
+Name without_alias(Name api) {
+  static const auto aliases = [] {
+    FlatMap<Name, Name> all;
+    for (const Row& row : read_table("data/aliases.txt", 2)) {
+      for (const std::string_view alias : words(row[1])) all.insert(Name(alias), Name(row[0]));
+    }
+    return all;
+  }();
+  const Name* known = aliases.find(api);
+  return known ? *known : api;
+}
+
 const Apis& apis() {
   static const Apis all;
   return all;
@@ -88,8 +131,13 @@ std::string_view Traits::value(std::string_view key) const {
   return {};
 }
 
-const OperationApi* find_operation(Name api) { return apis().operations.find(api); }
-const LayerApi* find_layer(Name api) { return apis().layers.find(api); }
+const Described& describe_name(Name api) {
+  auto made = std::make_unique<const Described>(
+      Described{apis().operations.find(api), apis().layers.find(api), without_alias(api),
+                Name(before_first(api.text(), '.')), groups().of(api.text())});
+  const Described* first = nullptr;
+  return api.described().compare_exchange_strong(first, made.get()) ? *made.release() : *first;
+}
 
 OperationApi unmodelled_operation(Name api, bool is_factory) {
   OperationApi operation = apis().by_operation.at(is_factory ? "any_factory" : "any_operation");
@@ -103,46 +151,8 @@ Name public_name(Name api) {
   return api.text().starts_with("Module.") ? dotted("torch.nn"_name, api) : api;
 }
 
-Name canonical_name(Name api) {
-  static const auto aliases = [] {
-    FlatMap<Name, Name> all;
-    for (const Row& row : read_table("data/aliases.txt", 2)) {
-      for (const std::string_view alias : words(row[1])) all.insert(Name(alias), Name(row[0]));
-    }
-    return all;
-  }();
-  const Name* known = aliases.find(api);
-  return known ? *known : api;
-}
-
-std::vector<std::string_view> members_of(std::string_view group) {
-  std::vector<std::string_view> members;
-  for (const Row& row : read_table("data/groups.txt", 2)) {
-    if (row[0] == group) append(members, words(row[1]));
-  }
-  return members;
-}
-
-bool in_group(std::string_view group, Name api) {
-  struct Members {
-    NameSet names;
-    std::vector<std::string_view> packages;
-  };
-  static const auto groups = [] {
-    FlatMap<std::string_view, Members> all;
-    for (const Row& row : read_table("data/groups.txt", 2)) {
-      Members& members = all[row[0]];
-      for (const std::string_view name : words(row[1])) {
-        if (name.ends_with(".*")) members.packages.push_back(name.substr(0, name.size() - 1));
-        members.names.insert(Name(name.ends_with(".*") ? before_last(name, '.') : name));
-      }
-    }
-    return all;
-  }();
-  const Members& members = groups.at(group);
-  return members.names.contains(api) || any_of(members.packages, [&](std::string_view package) {
-           return api.text().starts_with(package);
-         });
+const std::vector<std::string_view>& members_of(std::string_view group) {
+  return groups().members.at(group);
 }
 
 }  // namespace npulint

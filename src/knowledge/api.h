@@ -2,6 +2,7 @@
 
 // What the libraries' functions and layers do, whatever the hardware.
 
+#include <cassert>
 #include <string_view>
 #include <vector>
 
@@ -53,9 +54,26 @@ struct LayerApi {
   bool is_base() const { return name == "Module" || name == "Cell"; }
 };
 
+// All that the tables have under one name. Each call asks several of these, so the name keeps them.
+struct Described {
+  const OperationApi* operation;
+  const LayerApi* layer;
+  Name canonical;
+  Name package;
+  std::vector<std::string_view> groups;
+};
+
+const Described& describe_name(Name api);
+inline const Described& described(Name api) {
+  const Described* known = api.described().load(std::memory_order_acquire);
+  return known ? *known : describe_name(api);
+}
+
 // By canonical name: `torch.relu`, `Tensor.relu_`, `torch.nn.functional.relu`, `torch.nn.ReLU`.
-const OperationApi* find_operation(Name api);
-const LayerApi* find_layer(Name api);
+inline const OperationApi* find_operation(Name api) { return described(api).operation; }
+inline const LayerApi* find_layer(Name api) { return described(api).layer; }
+// What stands before the first dot.
+inline Name package_of(Name api) { return described(api).package; }
 
 // The operation that stands for a function which no row describes.
 OperationApi unmodelled_operation(Name api, bool is_factory);
@@ -63,10 +81,13 @@ OperationApi unmodelled_operation(Name api, bool is_factory);
 Name public_name(Name api);
 
 // The one name by which the tables know an API: `torch.float64` for `torch.double`.
-Name canonical_name(Name api);
+inline Name canonical_name(Name api) { return described(api).canonical; }
 
-// Whether data/groups.txt lists the name in the group, or a package of it as `package.*`.
-bool in_group(std::string_view group, Name api);
-std::vector<std::string_view> members_of(std::string_view group);
+// By data/groups.txt, where `package.*` stands for a package and all its names.
+const std::vector<std::string_view>& members_of(std::string_view group);
+inline bool in_group(std::string_view group, Name api) {
+  assert(!members_of(group).empty());
+  return includes(described(api).groups, group);
+}
 
 }  // namespace npulint

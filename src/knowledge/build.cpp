@@ -6,11 +6,13 @@ namespace npulint {
 
 Version::Version(std::string_view text) {
   constexpr int kCandidate = -100;  // 6.0.rc3 precedes 6.0.0
-  const std::vector<std::string_view> pieces = split(text, '.');
-  for (std::size_t index = 0; index < parts_.size() && index < pieces.size(); ++index) {
-    const bool is_candidate = pieces[index].starts_with("rc");
-    const auto number = parse_integer(pieces[index].substr(is_candidate ? 2 : 0));
-    parts_[index] = static_cast<int>(number.value_or(0)) + (is_candidate ? kCandidate : 0);
+  for (int& part : parts_) {
+    const std::string_view whole = before_first(text, '.');
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    const std::string_view piece = trim(whole);
+    const bool is_candidate = piece.starts_with("rc");
+    const auto number = parse_integer(piece.substr(is_candidate ? 2 : 0));
+    part = static_cast<int>(number.value_or(0)) + (is_candidate ? kCandidate : 0);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <compare>
 #include <string_view>
 
+#include "base/hash.h"
+
 namespace npulint {
 
 // A version of torch, or a vendor release such as 6.0.rc3 or 26.1.0.
@@ -33,5 +35,9 @@ struct Build {
   }
   auto operator<=>(const Build&) const = default;
 };
+
+inline std::uint64_t hash_of(const Build& build) {
+  return mix(hash_of(build.release.numbers()[0]), build.torch.numbers()[1]);
+}
 
 }  // namespace npulint

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/algorithm.h"
+#include "base/remembered.h"
 #include "base/text.h"
 #include "knowledge/table.h"
 
@@ -125,6 +126,16 @@ bool has_backward_facts(Name operation) {
     return all;
   }();
   return operations.contains(operation);
+}
+
+bool may_concern(std::string_view fact, Name operation) {
+  const auto look_up = [&] {
+    const auto* entries = all_facts().find(fact);
+    return !entries || any_of(*entries, [&](const FactEntry& entry) {
+      return entry.operations.empty() || entry.operations.contains(operation.text());
+    });
+  };
+  return remembered(std::pair(Name(fact), operation), look_up);
 }
 
 Claim consult_hardware(const Question& question) {

@@ -1,12 +1,15 @@
 #include "knowledge/lifetimes.h"
 
 #include "base/flat_map.h"
+#include "base/remembered.h"
 #include "base/text.h"
 #include "knowledge/table.h"
 
 namespace npulint {
 
-std::optional<Lack> lack_of(std::string_view api, const Build& build) {
+namespace {
+
+std::optional<Lack> look_up(std::string_view api, const Build& build) {
   static const auto rows = [] {
     FlatMap<std::string_view, Row> all;
     for (const Row& row : read_table("data/lifetimes.txt", 4))
@@ -27,6 +30,14 @@ std::optional<Lack> lack_of(std::string_view api, const Build& build) {
                 {"source", (*row)[3]}};
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Lack> lack_of(Name api, const Build& build) {
+  const bool is_lacking =
+      remembered(std::pair(api, build), [&] { return look_up(api.text(), build).has_value(); });
+  return is_lacking ? look_up(api.text(), build) : std::nullopt;
 }
 
 }  // namespace npulint

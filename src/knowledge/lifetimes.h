@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/finding.h"
+#include "base/name.h"
 #include "knowledge/build.h"
 
 namespace npulint {
@@ -18,6 +19,6 @@ struct Lack {
 };
 
 // Of the name itself, or of a module that holds it.
-std::optional<Lack> lack_of(std::string_view api, const Build& build);
+std::optional<Lack> lack_of(Name api, const Build& build);
 
 }  // namespace npulint

@@ -7,6 +7,7 @@
 #include "base/algorithm.h"
 #include "base/embedded.h"
 #include "base/lazy_map.h"
+#include "base/remembered.h"
 #include "base/text.h"
 #include "syntax/parse.h"
 
@@ -15,9 +16,7 @@ namespace {
 
 Name key_of(Name api) {
   constexpr std::string_view kMethod = "torch.Tensor.";
-  if (!api.text().starts_with(kMethod)) return api;
-  thread_local FlatMap<Name, Name> functions;
-  return functions.get(api, [&] { return Name("torch." + api.str().substr(kMethod.size())); });
+  return api.text().starts_with(kMethod) ? Name("torch." + api.str().substr(kMethod.size())) : api;
 }
 
 // The text of the sections that name each API. They are read only when it is called.
@@ -91,6 +90,18 @@ std::span<const VendorLimit> limits_of(Name api) {
     return parsed;
   };
   return all.get(key, read).limits;
+}
+
+std::span<const VendorLimit* const> limits_of(Name api, const Build& build) {
+  static const LazyMap<std::pair<Name, Build>, std::vector<const VendorLimit*>> all;
+  const auto select = [&] {
+    std::vector<const VendorLimit*> holding;
+    for (const VendorLimit& limit : limits_of(api))
+      if (limit.claim && limit.holds_in(build)) holding.push_back(&limit);
+    return holding;
+  };
+  const std::pair key(api, build);
+  return remembered(key, [&] { return std::span(all.get(key, select)); });
 }
 
 std::vector<std::string_view> limited_apis() {

@@ -35,6 +35,8 @@ struct VendorLimit {
 
 // By public name. `torch.add` and `torch.Tensor.add` share theirs.
 std::span<const VendorLimit> limits_of(Name api);
+// Those of them that hold in the build, on some chip.
+std::span<const VendorLimit* const> limits_of(Name api, const Build& build);
 std::vector<std::string_view> limited_apis();
 
 }  // namespace npulint

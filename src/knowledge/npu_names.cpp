@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/algorithm.h"
+#include "base/remembered.h"
 #include "base/text.h"
 #include "knowledge/table.h"
 
@@ -51,7 +52,7 @@ NpuSignature parse_overload(std::string_view whole) {
 }  // namespace
 
 std::optional<NpuName> find_npu_name(Name api, const Build& build) {
-  const auto row = row_for(api.text(), build);
+  const auto row = remembered(std::pair(api, build), [&] { return row_for(api.text(), build); });
   if (!row) return std::nullopt;
   NpuName found;
   for (const std::string_view piece : split((*row)[kSignature], '(')) {
@@ -98,6 +99,8 @@ std::string_view nearest_npu_name(Name api, const Build& build) {
     const bool is_elsewhere = before_last(row[0], '.') != before_last(api.text(), '.');
     const std::string_view last = after_last(row[0], '.');
     const bool lacks_prefix = last.starts_with("npu_") && last.substr(4) == wanted;
+    const auto [shorter, longer] = std::minmax({last.size(), wanted.size()});
+    if (!lacks_prefix && 2 * (longer - shorter) >= least) continue;
     const std::size_t distance =
         (lacks_prefix ? 2 : 2 * edit_distance(last, wanted)) + is_elsewhere;
     if (distance >= least) continue;

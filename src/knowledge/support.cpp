@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/algorithm.h"
+#include "base/remembered.h"
 #include "base/text.h"
 #include "knowledge/table.h"
 
@@ -209,8 +210,7 @@ const Support& support_of(Name api, const Build& build) {
 
 bool is_traced(Name api) {
   if (api.text().starts_with(kDirect)) return true;
-  thread_local FlatMap<Name, bool> known;
-  return known.get(api, [&] {
+  return remembered(api, [&] {
     const std::vector<Row> rows = apis().find(api.text());
     return !rows.empty() && !is_one_of(rows[0][kForward], {"", "*"});
   });

@@ -15,7 +15,8 @@ bool means_namesake(const Project& project, FileId file, ProjectClass member) {
     return project.defines(other, name) && project.summary(other).classes_named.contains(name);
   };
   if (defines_it(file)) return true;
-  std::vector<FileId> sources = project.imports(file);
+  std::vector<FileId> sources;
+  append(sources, project.imports(file));
   for (const FileId imported : project.imports(file)) {
     if (project.path(imported).ends_with("__init__.py")) append(sources, project.imports(imported));
   }

@@ -2,6 +2,7 @@
 
 #include "base/algorithm.h"
 #include "base/text.h"
+#include "semantic/bindings.h"
 
 namespace npulint {
 
@@ -15,6 +16,21 @@ const Node& node_at(const Project& project, Place place) {
     if ((*node)->span == place.span && !(*node)->is(Syntax::Block)) return **node;
   }
   return kEmptyNode;
+}
+
+std::vector<const Node*> definitions_of(const Project& project, FileId file,
+                                        const Node& identifier) {
+  std::vector<const Node*> found =
+      local_definitions_of(project.statement_at({file, identifier.span}), identifier);
+  const auto* binders =
+      found.empty() ? project.summary(file).binders.find(identifier.name) : nullptr;
+  if (!binders) return found;
+  for (const std::uint32_t index : *binders) {
+    const Node& statement = project.statement(file, index);
+    if (!statement.is(Syntax::Function) && !statement.is(Syntax::Class))
+      add_definitions(statement, identifier.name, found);
+  }
+  return found;
 }
 
 Place whole_file(const Project& project, FileId file) {

@@ -11,6 +11,10 @@ namespace npulint {
 std::vector<const Node*> path_to(const Project& project, Place place);
 // The innermost node with just that span; Empty if there is none.
 const Node& node_at(const Project& project, Place place);
+// As for a file's root, but it depends only on the statements that it needs.
+std::vector<const Node*> definitions_of(const Project& project, FileId file,
+                                        const Node& identifier);
+
 Place whole_file(const Project& project, FileId file);
 // The innermost function around the place, or else its whole file.
 Place scope_around(const Project& project, Place place);

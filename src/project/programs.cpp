@@ -6,15 +6,10 @@
 namespace npulint {
 namespace {
 
-std::set<FileId> with_imported(const Project& project, std::set<FileId> files) {
-  std::vector<FileId> pending(files.begin(), files.end());
-  while (!pending.empty()) {
-    const FileId file = pending.back();
-    pending.pop_back();
-    for (const FileId imported : project.imports(file))
-      if (files.insert(imported).second) pending.push_back(imported);
-  }
-  return files;
+// Adds all that the files import, at any remove. Those before `next` have theirs.
+void add_imported(const Project& project, FlatSet<FileId>& files, std::size_t next = 0) {
+  for (; next < files.size(); ++next)
+    for (const FileId imported : project.imports(files.begin()[next])) files.insert(imported);
 }
 
 }  // namespace
@@ -45,19 +40,30 @@ std::set<FileId> with_importers(const Project& project, std::vector<FileId> pend
   return reached;
 }
 
-std::set<FileId> files_run_by(const Project& project, FileId script) {
-  std::set<FileId> files = with_imported(project, {script});
-  for (const FileId file : std::set(files)) {
-    for (std::string_view folder = before_last(project.path(file), '/');
-         file != script && !folder.empty(); folder = before_last(folder, '/'))
-      files.insert(project.find(std::string(folder) + "/__init__.py"));
+FlatSet<FileId> files_run_by(const Project& project, FileId script) {
+  FlatSet<FileId> files;
+  files.insert(script);
+  add_imported(project, files);
+  const std::size_t imported = files.size();
+  FlatSet<std::string_view> folders;
+  for (std::size_t index = 1; index < imported; ++index) {
+    for (std::string_view folder = before_last(project.path(files.begin()[index]), '/');
+         !folder.empty() && folders.insert(folder); folder = before_last(folder, '/')) {
+      const FileId package = project.find(std::string(folder) + "/__init__.py");
+      if (package != kNoFile) files.insert(package);
+    }
   }
-  files.erase(kNoFile);
-  return with_imported(project, std::move(files));
+  add_imported(project, files, imported);
+  return files;
 }
 
-std::set<FileId> files_beside(const Project& project, std::vector<FileId> files) {
-  return with_imported(project, with_importers(project, std::move(files)));
+FlatSet<FileId> files_beside(const Project& project, std::span<const FileId> given) {
+  FlatSet<FileId> files;
+  for (const FileId file : given) files.insert(file);
+  for (std::size_t next = 0; next < files.size(); ++next)
+    for (const FileId importer : project.importers(files.begin()[next])) files.insert(importer);
+  add_imported(project, files);
+  return files;
 }
 
 std::vector<FileId> entry_points_of(const Project& project, FileId file) {

@@ -17,10 +17,10 @@ bool is_top(const Project& project, FileId file);
 std::set<FileId> with_importers(const Project& project, std::vector<FileId> pending,
                                 std::size_t most = SIZE_MAX);
 // The script, all that it imports, and the packages that are loaded on the way.
-std::set<FileId> files_run_by(const Project& project, FileId script);
+FlatSet<FileId> files_run_by(const Project& project, FileId script);
 // Those that may run in one process with one of the files: whatever imports them, and all that this
 // imports.
-std::set<FileId> files_beside(const Project& project, std::vector<FileId> files);
+FlatSet<FileId> files_beside(const Project& project, std::span<const FileId> given);
 // The scripts through which the file runs. In a large library, the file itself.
 std::vector<FileId> entry_points_of(const Project& project, FileId file);
 

@@ -56,6 +56,7 @@ Change Project::reread(FileId file) {
   changed.statement_keys.reset();
   changed.summary.reset();
   changed.tree.reset();
+  changed.offered_tree = nullptr;
   changed.words.reset();
   changed.text.reset();
 
@@ -72,7 +73,7 @@ Change Project::reread(FileId file) {
   Change stale{change.keys};
   stale.keys.insert(key_of(changed.key, Aspect::Outline));
   if (stale.keys.contains(kExportList)) stale.keys.insert(kAnyStar);
-  searches_ = {};
+  answers_ = {};
   for (File& each : files_) {
     each.lineage.forget_if_touched(stale);
     each.loads_shim.forget_if_touched(stale);
@@ -126,6 +127,8 @@ bool Project::is_script(FileId file) const {
 const Tree& Project::parsed(FileId file) const {
   return at(file).tree.get([&] {
     leave_if_stopped();
+    if (auto offered = at(file).offered_tree ? at(file).offered_tree() : std::nullopt)
+      return std::move(*offered);
     if (is_python(file)) return parse(load(file));
     return is_native(file) ? native_tree(load(file)) : comments_of(load(file));
   });
@@ -210,12 +213,7 @@ std::span<const FileId> Project::mentioning(std::string_view word) const {
 }
 
 std::span<const FileId> Project::files_where(Name word, FileTest test, std::size_t most) const {
-  std::unique_lock lock(searches_mutex_);
-  const auto& search = *searches_.get({word, {reinterpret_cast<std::uintptr_t>(test), most}}, [] {
-    return std::make_unique<Tracked<std::vector<FileId>>>();
-  });
-  lock.unlock();
-  return search.get([&] {
+  return kept<std::vector<FileId>>({word, {reinterpret_cast<std::uintptr_t>(test), most}}, [&] {
     std::vector<FileId> found;
     for (const FileId file : mentioning(word.text())) {
       if (found.size() < most && test(*this, file, word)) found.push_back(file);
@@ -229,7 +227,7 @@ bool Project::has(FileId file, WordHash word) const {
   return std::binary_search(words(file).begin(), words(file).end(), word);
 }
 
-std::vector<FileId> Project::imports(FileId file) const {
+std::span<const FileId> Project::imports(FileId file) const {
   Recorder::note(key_of(key(file), Aspect::ImportedFiles));
   const Words& all = words(file);
   return {all.begin(), std::lower_bound(all.begin(), all.end(), kFirstStar)};

@@ -88,6 +88,10 @@ class Project {
   void adopt_words(FileId file, Words words) {
     at(file).words.get([&] { return std::move(words); });
   }
+  // It is asked before the file is parsed, by any thread, until the file is read again.
+  void offer_tree(FileId file, std::function<std::optional<Tree>()> kept) {
+    files_[file].offered_tree = std::move(kept);
+  }
   bool has_read(FileId file) const { return at(file).text.peek() != nullptr; }
   bool has_parsed(FileId file) const { return at(file).summary.peek() != nullptr; }
 
@@ -111,6 +115,12 @@ class Project {
   std::span<const FileId> files_where(Name word, FileTest test, std::size_t most = SIZE_MAX) const;
 
   bool mentions(FileId file, std::string_view word) const { return has(file, hash_word(word)); }
+  // The answer is kept, for all who ask the same. A question must not lead to itself.
+  template <class T>
+  const T& answer(T (*question)(const Project&, FileId, Name), FileId file, Name name) const {
+    return kept<T>({name, {reinterpret_cast<std::uintptr_t>(question), file}},
+                   [&] { return question(*this, file, name); });
+  }
   // Whether it has a function or class of that name.
   bool defines(FileId file, Name name) const { return has(file, defined(hash_word(name.text()))); }
   // Those that may hand a decorator of their top level something by that key, as a registry needs.
@@ -119,7 +129,7 @@ class Project {
   }
   bool may_register(FileId file, std::string_view key) const { return has(file, registered(key)); }
   // The project files that the file imports, at any depth of its code, and those that import it.
-  std::vector<FileId> imports(FileId file) const;
+  std::span<const FileId> imports(FileId file) const;
   std::span<const FileId> importers(FileId file) const;
   std::span<const FileId> star_importers(FileId file) const { return holding(kFirstStar + file); }
   const std::vector<ProjectClass>& bases(ProjectClass derived) const;
@@ -167,6 +177,7 @@ class Project {
     Lazy<Words> words;
 
     Lazy<Tree> tree;
+    std::function<std::optional<Tree>()> offered_tree;
     Lazy<Summary> summary;
     Lazy<std::vector<Key>> statement_keys;
     Tracked<StarSources> behind_stars;
@@ -176,6 +187,17 @@ class Project {
     Tracked<Lineage> lineage;
     Tracked<bool> loads_shim;
   };
+
+  // A name, a function, and what else that is given.
+  using Question = std::pair<Name, std::pair<std::uintptr_t, std::size_t>>;
+
+  template <class T, class Compute>
+  const T& kept(const Question& question, const Compute& compute) const {
+    std::unique_lock lock(answers_mutex_);
+    const void* held = answers_.get(question, [] { return std::make_shared<Tracked<T>>(); }).get();
+    lock.unlock();
+    return static_cast<const Tracked<T>*>(held)->get(compute);
+  }
 
   const File& at(FileId file) const {
     return file < kFirstOutside ? files_[file] : *outside_[file - kFirstOutside];
@@ -201,10 +223,8 @@ class Project {
   FlatSet<std::string_view> folders_;
   WordIndex index_;
   std::vector<FileId> native_files_;
-  mutable std::mutex searches_mutex_;
-  mutable FlatMap<std::pair<Name, std::pair<std::uintptr_t, std::size_t>>,
-                  std::unique_ptr<Tracked<std::vector<FileId>>>>
-      searches_;
+  mutable std::mutex answers_mutex_;
+  mutable FlatMap<Question, std::shared_ptr<const void>> answers_;  // each is a Tracked
   Tracked<NativeIndex> native_index_;
   Tracked<std::vector<Export>> exports_;
 

@@ -3,6 +3,7 @@
 #include "base/algorithm.h"
 #include "base/scoped.h"
 #include "base/text.h"
+#include "project/passages.h"
 #include "semantic/bindings.h"
 
 namespace npulint {
@@ -55,7 +56,7 @@ class Collector {
     const auto* binders = summary_.binders.find(variable.name);
     if (binders && any_of(*binders, defines_it)) found_.members.insert(variable.name);
     if (!in_test_ || followed_.size() >= kMostFollowed) return;
-    for (const Node* definition : definitions_of(project_.tree(file_).root, variable)) {
+    for (const Node* definition : definitions_of(project_, file_, variable)) {
       if (followed_.insert(definition)) visit(definition->back());
     }
   }

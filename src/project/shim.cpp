@@ -45,7 +45,9 @@ bool loads_one_of(const Project& project, FileId file, std::span<const FileId> d
     if (!leading_there.contains(each)) continue;
     if (std::binary_search(direct.begin(), direct.end(), each)) return true;
     const bool is_script = each == file && is_top(project, file);
-    for (const FileId other : is_script ? project.imports(each) : loaded_with(project, each))
+    const std::vector<FileId> loaded =
+        is_script ? std::vector<FileId>() : loaded_with(project, each);
+    for (const FileId other : is_script ? project.imports(each) : std::span(loaded))
       reached.insert(other);
   }
   return false;

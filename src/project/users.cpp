@@ -21,13 +21,9 @@ bool is_undecided(const Project& project, FileId file, Name name) {
   return !defines_it(file) && !any_of(project.imports(file), offers_it);
 }
 
-}  // namespace
-
-std::vector<FileId> files_naming(const Project& project, FileId home, Name name) {
+// A collection of models has a `Net` in each folder, and only imports tell which one is meant.
+std::vector<FileId> without_namesakes(const Project& project, FileId home, Name name) {
   const std::span<const FileId> holders = project.mentioning(name.text());
-  if (holders.size() <= kFew) return {holders.begin(), holders.end()};
-
-  // A collection of models has a `Net` in each folder, and only imports tell which one is meant.
   const auto holds = [&](FileId file) {
     return std::binary_search(holders.begin(), holders.end(), file);
   };
@@ -47,6 +43,14 @@ std::vector<FileId> files_naming(const Project& project, FileId home, Name name)
     if (!reached.contains(file)) found.push_back(file);
   }
   return found;
+}
+
+}  // namespace
+
+std::span<const FileId> files_naming(const Project& project, FileId home, Name name) {
+  const std::span<const FileId> holders = project.mentioning(name.text());
+  return holders.size() <= kFew ? holders
+                                : std::span(project.answer(without_namesakes, home, name));
 }
 
 }  // namespace npulint

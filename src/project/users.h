@@ -8,6 +8,6 @@ namespace npulint {
 
 // The files that may refer to a function or class of `home` by its name. Where many have the
 // name, those are left out that define or import a namesake, and whose imports do not lead here.
-std::vector<FileId> files_naming(const Project& project, FileId home, Name name);
+std::span<const FileId> files_naming(const Project& project, FileId home, Name name);
 
 }  // namespace npulint

@@ -87,11 +87,11 @@ class Evaluator {
     if (name == "autocast") return Value::boolean(cx_.now().autocast.enabled);
     if (name == "capturing") return Value::boolean(cx_.now().is_capturing);
     if (name == "promoted") return promoted(named("input"_name), named("other"_name));
-    if (const DType dtype = dtype_named(name.text()); dtype != DType::Unknown)
-      return Value::of(dtype);
+
     for (const auto& [parameter, value] : arguments_.values)
       if (parameter == name) return value.optional ? Value() : value;
-    return {};
+    const DType dtype = dtype_named(name.text());
+    return dtype == DType::Unknown ? Value() : Value::of(dtype);
   }
 
   static Value type_of(const Value& device) {

@@ -25,7 +25,11 @@ struct Preferences {
 class Context {
  public:
   Context(Scene& scene, const Project& project, const Build& build, const Preferences& preferences)
-      : scene_(scene), project_(project), build_(build), preferences_(preferences) {}
+      : scene_(scene),
+        now_(scene.situation()),
+        project_(project),
+        build_(build),
+        preferences_(preferences) {}
 
   // Around each check. The second hands on what it has observed.
   void begin(std::string_view rule) { rule_ = rule; }
@@ -43,8 +47,13 @@ class Context {
 
   // What data/facts says for the chosen build and the kernels that the program selected.
   Claim hardware(std::string_view fact, std::string_view operation = {}, Name api = {}) const;
+  Claim hardware(std::string_view fact, Name api) const {
+    return may_concern(fact, api) ? hardware(fact, api.text()) : Claim();
+  }
   Claim hardware(std::string_view fact, const Operation& operation) const {
-    return hardware(fact, operation.api.name.text(), operation.path);
+    const bool may_hold =
+        may_concern(fact, operation.api.name) || may_concern(fact, operation.path);
+    return may_hold ? hardware(fact, operation.api.name.text(), operation.path) : Claim();
   }
   // The chips that certainly run the operation through aclop, or through aclnn.
   Chips on_aclop(const Operation& operation) const {
@@ -56,7 +65,7 @@ class Context {
   const Support& support(Name api) const;
   const Build& build() const { return build_; }
 
-  const Situation& now() const { return scene_.situation(); }
+  const Situation& now() const { return now_; }
   Modes modes() const { return scene_.modes(); }
   bool under_shim() const { return scene_.under_shim(); }
   const MindSporeSettings& mindspore_settings() const { return scene_.mindspore_settings(); }
@@ -81,6 +90,7 @@ class Context {
   void hand_on();
 
   Scene& scene_;
+  const Situation& now_;
   const Project& project_;
   Build build_;
   Preferences preferences_;

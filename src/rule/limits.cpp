@@ -31,13 +31,13 @@ Claim claim_of(const VendorLimit& limit, Name api, const Context& cx) {
 }
 
 bool breaks(const VendorLimit& limit, FunctionRef<Bound()> arguments, Name api, const Context& cx) {
-  return limit.claim && limit.holds_in(cx.build()) &&
-         (!limit.condition ||
-          holds_for(*limit.condition, as_received(arguments(), api, cx), cx) == Tri::Yes);
+  return !limit.condition ||
+         holds_for(*limit.condition, as_received(arguments(), api, cx), cx) == Tri::Yes;
 }
 
-bool is_of_subject(const VendorLimit& limit, LimitSubject subject) {
-  return limit.message.starts_with("dtype.") == (subject == LimitSubject::DType);
+LimitSubject subject_of(const VendorLimit& limit) {
+  if (limit.message.starts_with("dtype.")) return LimitSubject::DType;
+  return limit.effect == "slow" ? LimitSubject::Speed : LimitSubject::Call;
 }
 
 bool takes_tensor(const VendorLimit& limit) {
@@ -51,8 +51,9 @@ bool is_idle_advice(const VendorLimit& limit, Device device) {
 
 // As `stride=kernel_size`.
 bool defaults_to_another(const ApiParameter& parameter, const Signature& signature) {
-  return any_of(signature,
-                [&](const ApiParameter& other) { return other.name == parameter.fallback; });
+  return !parameter.fallback.empty() && any_of(signature, [&](const ApiParameter& other) {
+    return other.name == parameter.fallback;
+  });
 }
 
 Bound with_borrowed_defaults(Bound bound, const Signature& signature) {
@@ -65,14 +66,18 @@ Bound with_borrowed_defaults(Bound bound, const Signature& signature) {
 
 // With the parameters that are left out too, each as its default or else Unbound.
 Bound bound_to(const Signature& signature, const Call& call, const Context& cx) {
-  Signature literal = signature;
+  Signature literal;
+  const auto borrows = [&](const ApiParameter& each) {
+    return defaults_to_another(each, signature);
+  };
+  if (any_of(signature, borrows)) literal = signature;
   for (ApiParameter& parameter : literal)
-    if (defaults_to_another(parameter, signature)) parameter.fallback = {};
-  const Arguments given =
-      call.receiver.is(Kind::Unbound) ? call.arguments : call.arguments.after(call.receiver);
-  Bound bound = bind_arguments(cx.factory(), literal, given);
-  for (const ApiParameter& parameter : signature) bound.set(parameter.name, bound[parameter.name]);
-  return with_borrowed_defaults(bound, signature);
+    if (borrows(parameter)) parameter.fallback = {};
+  const Signature& used = literal.empty() ? signature : literal;
+  Bound bound = call.receiver.is(Kind::Unbound)
+                    ? bind_arguments(cx.factory(), used, call.arguments)
+                    : bind_arguments(cx.factory(), used, call.arguments.after(call.receiver));
+  return literal.empty() ? bound : with_borrowed_defaults(bound, signature);
 }
 
 // A convolution's layer is given the weight that its function takes, so that one row serves both.
@@ -122,20 +127,21 @@ void for_each_breach(const LibraryCall& event, const Context& cx, BreachUse use,
                      LimitSubject subject) {
   const Call& call = event.call;
   const Name api = name_in_rows(call.api);
-  for (const VendorLimit& limit : limits_of(api)) {
+  for (const VendorLimit* each : limits_of(api, cx.build())) {
+    const VendorLimit& limit = *each;
     // A layer meets its input when it is applied, and not where it is built.
-    if (!is_of_subject(limit, subject) || (takes_tensor(limit) && find_layer(call.api))) continue;
+    if (subject_of(limit) != subject || (takes_tensor(limit) && find_layer(call.api))) continue;
     const auto arguments = [&] {
       return bound_to(limit.parameters.empty() ? schema_of(api, cx) : limit.parameters, call, cx);
     };
-    if (!breaks(limit, arguments, api, cx)) continue;
+
     // What takes no tensor first is about the process, or about a model that is meant for the NPU.
     const bool is_of_npu = is_npu_name(api) || api.text().ends_with(".npu");
     Device device = takes_tensor(limit) ? device_of(call) : Device::assumed();
     if (is_of_npu) device = Device::npu();
     if (device.is_unknown() && api.text().starts_with("torch.distributed."))
       device = Device::assumed();
-    if (is_idle_advice(limit, device)) continue;
+    if (is_idle_advice(limit, device) || !breaks(limit, arguments, api, cx)) continue;
     use({limit, std::string(after_last(api.text(), '.')), call.site, device,
          claim_of(limit, api, cx)});
   }
@@ -143,16 +149,19 @@ void for_each_breach(const LibraryCall& event, const Context& cx, BreachUse use,
 
 void for_each_breach(const Operation& operation, const Context& cx, BreachUse use,
                      LimitSubject subject) {
-  const auto limits = limits_of(operation.path);
   // A call that the program spells has been judged with its own parameters.
-  if (limits.empty() ||
-      (!operation.layer && node_at(cx.project(), operation.site.place).is(Syntax::Call) &&
-       !cx.now().doubts.has(Doubt::InLibrary)))
-    return;
-  for (const VendorLimit& limit : limits) {
-    const auto arguments = [&] { return bound_to(limit.parameters, operation, cx); };
-    if (is_of_subject(limit, subject) && !is_idle_advice(limit, operation.device) &&
-        breaks(limit, arguments, operation.path, cx))
+  const auto is_spelt = [&] {
+    return !operation.layer && !cx.now().doubts.has(Doubt::InLibrary) &&
+           node_at(cx.project(), operation.site.place).is(Syntax::Call);
+  };
+  std::optional<bool> is_judged;
+  for (const VendorLimit* each : limits_of(operation.path, cx.build())) {
+    const VendorLimit& limit = *each;
+    if (subject_of(limit) != subject || is_idle_advice(limit, operation.device)) continue;
+    if (!is_judged) is_judged = is_spelt();
+    if (*is_judged) return;
+    if (breaks(
+            limit, [&] { return bound_to(limit.parameters, operation, cx); }, operation.path, cx))
       use({limit, name_of(operation), operation.definition, operation.device,
            claim_of(limit, operation.path, cx)});
   }
@@ -167,7 +176,7 @@ void report_breach(const Breach& breach, Severity severity, std::string_view mes
           .with("operation", breach.operation)
           .where(breach.claim)
           .on(breach.device);
-  if (limit.condition && (limit.message.empty() || is_of_subject(limit, LimitSubject::DType)))
+  if (limit.condition && (limit.message.empty() || subject_of(limit) == LimitSubject::DType))
     report.with("condition", limit.spelling);
   if (!limit.instead.empty()) report.with("instead", limit.instead);
 }

@@ -17,8 +17,9 @@ struct Breach {
   Claim claim;
 };
 
-// A row whose message is one of `dtype.` belongs to the rules of dtypes.
-enum class LimitSubject : std::uint8_t { Call, DType };
+// A row whose message is one of `dtype.` belongs to the rules of dtypes, and one that is slow to
+// those of speed.
+enum class LimitSubject : std::uint8_t { Call, DType, Speed };
 
 using BreachUse = FunctionRef<void(const Breach&)>;
 void for_each_breach(const LibraryCall& event, const Context& cx, BreachUse use,

@@ -84,20 +84,26 @@ std::vector<Name> names_affected(const Node& statement) {
   return names;
 }
 
-std::vector<const Node*> definitions_of(const Node& root, const Node& identifier) {
-  std::vector<const Node*> scopes = path_to(root, identifier.span);
-  std::erase_if(scopes, [](const Node* node) { return !opens_scope(*node); });
-  scopes.insert(scopes.begin(), &root);
+void add_definitions(const Node& scope, Name name, std::vector<const Node*>& found) {
+  walk(scope, [&](const Node& node) {
+    const bool is_assignment = node.is(Syntax::Assign) && node[0].is(Syntax::Identifier);
+    if (is_assignment ? node[0].name == name : node.is(Syntax::Parameter) && node.name == name)
+      found.push_back(&node);
+    return &node == &scope || (holds_statements(node) && !opens_scope(node));
+  });
+}
+
+std::vector<const Node*> local_definitions_of(const Node& around, const Node& identifier) {
   std::vector<const Node*> found;
-  for (; found.empty() && !scopes.empty(); scopes.pop_back()) {
-    walk(*scopes.back(), [&](const Node& node) {
-      const bool is_assignment = node.is(Syntax::Assign) && node[0].is(Syntax::Identifier);
-      if (is_assignment ? node[0].name == identifier.name
-                        : node.is(Syntax::Parameter) && node.name == identifier.name)
-        found.push_back(&node);
-      return &node == scopes.back() || (holds_statements(node) && !opens_scope(node));
-    });
-  }
+  for (auto path = path_to(around, identifier.span); found.empty() && !path.empty();
+       path.pop_back())
+    if (opens_scope(*path.back())) add_definitions(*path.back(), identifier.name, found);
+  return found;
+}
+
+std::vector<const Node*> definitions_of(const Node& root, const Node& identifier) {
+  std::vector<const Node*> found = local_definitions_of(root, identifier);
+  if (found.empty()) add_definitions(root, identifier.name, found);
   return found;
 }
 

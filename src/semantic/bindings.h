@@ -24,6 +24,10 @@ std::vector<Name> names_affected(const Node& statement);
 // The plain assignments and parameters that give the identifier a value, in the innermost scope
 // around it that has any.
 std::vector<const Node*> definitions_of(const Node& root, const Node& identifier);
+// The same, where that scope is a function or a class.
+std::vector<const Node*> local_definitions_of(const Node& around, const Node& identifier);
+// Those of one scope, or of one statement in it.
+void add_definitions(const Node& scope, Name name, std::vector<const Node*>& found);
 
 // A string that stands alone, as a docstring does.
 bool is_prose(const Node& statement);

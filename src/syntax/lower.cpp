@@ -136,10 +136,21 @@ class Lowering {
   std::vector<Part> parts_;
 };
 
+void move_children(Node& node, Node*& room) {
+  const std::span children(room, node.count);
+  room = std::uninitialized_copy(node.begin(), node.end(), room);
+  node.first = node.count == 0 ? nullptr : children.data();
+  for (Node& child : children) move_children(child, room);
+}
+
 }  // namespace
 
 void lower(std::string_view source, const Layout& layout, const Forms& forms, Tree& tree) {
   tree.root = Lowering(source, layout, forms, tree).module();
+  // Shaping leaves much behind that no node leads to.
+  const Arena scratch = std::exchange(tree.arena, {});
+  Node* room = tree.arena.room_for<Node>(count_descendants(tree.root));
+  move_children(tree.root, room);
 }
 
 }  // namespace npulint

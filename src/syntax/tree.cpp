@@ -24,8 +24,16 @@ void add_path(const Node& node, Span span, std::vector<const Node*>& path) {
 
 }  // namespace
 
+std::size_t count_descendants(const Node& root) {
+  std::size_t count = root.count;
+  for (const Node& child : root) count += count_descendants(child);
+  return count;
+}
+
 std::vector<const Node*> path_to(const Node& root, Span span) {
+  constexpr std::size_t kUsualDepth = 16;
   std::vector<const Node*> path;
+  path.reserve(kUsualDepth);
   add_path(root, span, path);
   return path;
 }

@@ -126,6 +126,8 @@ void walk(const Node& node, const Visit& visit) {
   for (const Node& child : node) walk(child, visit);
 }
 
+std::size_t count_descendants(const Node& root);
+
 // The nodes that hold the span, outermost first.
 std::vector<const Node*> path_to(const Node& root, Span span);
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import marshal
+import mmap
 import os
 import time
 import zlib
@@ -32,6 +33,13 @@ def writing(path: str) -> Iterator[BinaryIO]:
     os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
     with replacing(path, is_precious=False) as file:
         yield file
+
+
+def mapped(path: str) -> mmap.mmap | bytes:
+    """Only the pages that are used are read. `writing` replaces a file, and never changes it."""
+    with contextlib.suppress(OSError, ValueError), open(path, "rb", buffering=0) as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return b""
 
 
 def recall(path: str, question: bytes) -> Any:

@@ -35,6 +35,7 @@ Name usual_name(Name keyword) {
 }  // namespace
 
 Value parse_literal(std::string_view text) {
+  if (text.size() == 1 && '0' <= text[0] && text[0] <= '9') return Value::integer(text[0] - '0');
   if (text == "None") return Value::none();
   if (text == "...") return Value::ellipsis();
   if (text == "True" || text == "False") return Value::boolean(text == "True");
@@ -51,8 +52,8 @@ bool carries_network(const Call& call) {
 }
 
 Arguments Arguments::after(const Value& first) const {
-  Arguments all = *this;
-  all.positional = {first};
+  Arguments all{{first}, keywords,         more_positional, more_keywords,
+                hidden,  perhaps_keywords, partly_likely};
   append(all.positional, positional);
   return all;
 }
@@ -72,7 +73,9 @@ ValueDoubts Arguments::doubts() const {
 }
 
 Device device_of(const Call& call) {
-  for (const Value& given : call.arguments.after(call.receiver).values()) {
+  Values all = call.arguments.values();
+  all.insert(all.begin(), call.receiver);
+  for (const Value& given : all) {
     const Object* object = given.object();
     const Value held = object ? (*object)[object->is_module() ? kWeights : kItems] : given;
     const Value first =
@@ -80,15 +83,6 @@ Device device_of(const Call& call) {
     if (first.tensor()) return first.tensor()->device;
   }
   return {};
-}
-
-Value Arguments::get(std::size_t index, std::string_view name) const {
-  if (index < positional.size()) return positional[index];
-  for (const auto& [keyword, value] : keywords) {
-    if (keyword == name) return value;
-  }
-  const bool hidden = (more_positional && index != SIZE_MAX) || (more_keywords && !name.empty());
-  return hidden ? Value() : Value::unbound();
 }
 
 void Bound::set(Name name, const Value& value) {

@@ -23,7 +23,15 @@ struct Arguments {
   ValueDoubts doubts() const;
   bool any_likely() const { return doubts().has(Doubt::Default); }
   // The argument at that position or of that name: Unbound if absent, unknown if it may be hidden.
-  Value get(std::size_t index, std::string_view name = {}) const;
+  Value get(std::size_t index, std::string_view name = {}) const {
+    if (index < positional.size()) return positional[index];
+    for (const auto& [keyword, value] : keywords) {
+      if (keyword == name) return value;
+    }
+    const bool is_hidden =
+        (more_positional && index != SIZE_MAX) || (more_keywords && !name.empty());
+    return is_hidden ? Value() : Value::unbound();
+  }
   Value keyword(std::string_view name) const { return get(SIZE_MAX, name); }
 };
 

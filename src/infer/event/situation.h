@@ -82,6 +82,7 @@ struct Modes {
 // Whatever gives events to the rules also answers these, for the moment of the event.
 class Scene {
  public:
+  // The same one, which changes from event to event.
   virtual const Situation& situation() const = 0;
   virtual Modes modes() = 0;
   // The argument of `set_compile_mode`; Unbound if it was never called.

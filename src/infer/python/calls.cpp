@@ -74,9 +74,10 @@ Value call_object(Machine& m, const Value& callee, const Call& made) {
   return call_unknown(m, made);
 }
 
-Value call_method(Machine& m, const Method& method, Call made) {
+Value call_method(Machine& m, const Method& method, const Call& given) {
   if (!method.function.is(Kind::Library)) {
-    made.arguments = made.arguments.after(method.receiver);
+    const Call made{given.api, given.receiver, given.arguments.after(method.receiver), given.site,
+                    given.node};
     const Object* receiver = method.receiver.object();
     Object* function = method.function.object();
     if (receiver && receiver->is_module() && function && function->is(Sort::Function)) {
@@ -84,9 +85,8 @@ Value call_method(Machine& m, const Method& method, Call made) {
     }
     return call(m, method.function, made);
   }
-  made.api = method.function.api();
-  made.receiver = method.receiver;
-  return call_library(m, made);
+  return call_library(
+      m, {method.function.api(), method.receiver, given.arguments, given.site, given.node});
 }
 
 Value dispatch(Machine& m, const Value& callee, const Call& made) {

@@ -151,29 +151,39 @@ Truth truth_of(Machine& m, const Value& value) {
   return truth;
 }
 
+Paths::Path::Path(Machine& m, const Value& its_result)
+    : state(m.heap),
+      world(m.now.world),
+      result(its_result),
+      condition(m.now.condition),
+      tested(m.now.tested),
+      cuda_question(m.now.cuda_question) {}
+
 void Paths::leave(Machine& m, const Value& result) {
   if (!m.alive) return;
-  paths_.push_back({std::make_unique<Snapshot>(m.heap), m.now.world, result, m.now.condition,
-                    m.now.tested, m.now.cuda_question});
+  if (first_)
+    later_.emplace_front(m, result);
+  else
+    first_.emplace(m, result);
   m.alive = false;
 }
 
 Value Paths::rejoin(Machine& m, Value result) {
-  for (; !paths_.empty(); paths_.pop_back()) {
-    const Path& path = paths_.back();
-    if (!m.alive) {
-      m.heap.restore(*path.state);
-      m.alive = true;
-      m.now.world = path.world;
-      m.now.condition = path.condition;
-      m.now.tested = path.tested;
-      m.now.cuda_question = path.cuda_question;
-      result = path.result;
-      continue;
-    }
-    merge(m, path, result);
-  }
+  for (; !later_.empty(); later_.pop_front()) take_up(m, later_.front(), result);
+  if (first_) take_up(m, *first_, result);
+  first_.reset();
   return result;
+}
+
+void Paths::take_up(Machine& m, const Path& path, Value& result) {
+  if (m.alive) return merge(m, path, result);
+  m.heap.restore(path.state);
+  m.alive = true;
+  m.now.world = path.world;
+  m.now.condition = path.condition;
+  m.now.tested = path.tested;
+  m.now.cuda_question = path.cuda_question;
+  result = path.result;
 }
 
 void Paths::merge(Machine& m, const Path& path, Value& result) {
@@ -203,7 +213,7 @@ void Paths::merge(Machine& m, const Path& path, Value& result) {
                      (is_cudas ? is_left_on_host(current, saved) : is_left_on_host(saved, current));
     return joined.lacking_cuda && joined.is(Kind::Bool) ? joined.from(question) : joined;
   };
-  m.heap.merge(*path.state, both);
+  m.heap.merge(path.state, both);
   result = both(result, path.result);
   m.now.world = std::min(m.now.world, path.world);
   const Site site{condition, m.now.callers, m.entry};

@@ -2,7 +2,9 @@
 
 // Branches and joins. The machine follows one path at a time, and sets the others aside.
 
+#include <forward_list>
 #include <memory>
+#include <optional>
 
 #include "infer/state/machine.h"
 
@@ -27,6 +29,8 @@ Truth truth_of(Machine& m, const Value& value);
 // Paths that have left the current one and will meet it again.
 class Paths {
  public:
+  Paths() {}  // NOLINT(modernize-use-equals-default): that would zero the storage
+
   // Sets the current path aside with its result, and ends it.
   void leave(Machine& m, const Value& result = {});
   // Joins them into the current path, which may have ended. Returns the joined result.
@@ -34,7 +38,9 @@ class Paths {
 
  private:
   struct Path {
-    std::unique_ptr<Snapshot> state;
+    Path(Machine& m, const Value& its_result);
+
+    Snapshot state;
     World world;
     Value result;
     Place condition;
@@ -42,9 +48,12 @@ class Paths {
     Place cuda_question;
   };
 
+  static void take_up(Machine& m, const Path& path, Value& result);
   static void merge(Machine& m, const Path& path, Value& result);
 
-  std::vector<Path> paths_;
+  // Most often there is one, which needs no allocation.
+  std::optional<Path> first_;
+  std::forward_list<Path> later_;  // the newest first
 };
 
 using Arm = FunctionRef<Value()>;

@@ -133,6 +133,7 @@ Value enter(Machine& m, Frame& frame, const Call& made) {
   const auto follow = [&] {
     frame.scope = &m.heap.make(Sort::Scope, made.site);
     frame.scope->parent = frame.function->parent;
+    m.heap.reserve(*frame.scope, frame.function->node->parameters().count);
     misfit = bind_parameters(m, *frame.function, made, *frame.scope);
     frame.is_rejected = misfit.has_value();
     if (misfit) return Value();

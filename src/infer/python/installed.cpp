@@ -8,7 +8,7 @@
 namespace npulint {
 
 Value installed_definition(Machine& m, Name api) {
-  const Name package(before_first(api.text(), '.'));
+  const Name package = package_of(api);
   if (package == api || in_group("modelled", package) || in_group("without-networks", package) ||
       in_group("not-followed", package))
     return Value::unbound();

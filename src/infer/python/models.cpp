@@ -1,6 +1,7 @@
 #include "infer/python/models.h"
 
 #include "base/text.h"
+#include "knowledge/api.h"
 
 namespace npulint {
 namespace {
@@ -24,7 +25,7 @@ Model find_model(Name api) {
 }
 
 bool is_library_method(Name api) {
-  return is_one_of(before_first(api.text(), '.'), {"Module", "Layer", "Dataclass", "Unknown"});
+  return is_one_of(package_of(api).text(), {"Module", "Layer", "Dataclass", "Unknown"});
 }
 
 Object& make_library_object(Machine& m, std::string_view type, const Site& site) {

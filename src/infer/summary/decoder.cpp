@@ -44,7 +44,11 @@ Value Decoder::payload(Kind kind) {
     case Kind::Object: object(named); return Value::of(named);
     case Kind::Method:
       return Value::of(pointer<Method>([&](Method& method) { method = {value(), value()}; }));
-    default: return Value::of_bits(kind, {get(), get()});
+    default: {
+      std::uint64_t first = 0;
+      plain(first);
+      return Value::of_bits(kind, {first, get()});
+    }
   }
 }
 

@@ -21,16 +21,13 @@ class Decoder {
   }
   template <class T>
   void plain(T& value) {
-    const std::uint64_t word = get();
-    std::memcpy(static_cast<void*>(&value), &word,
+    std::memcpy(static_cast<void*>(&value), std::exchange(next_, next_ + sizeof(std::uint64_t)),
                 sizeof value);  // NOLINT(bugprone-sizeof-expression)
   }
   template <class... Bytes>
   void bytes(Bytes&... each) {
-    std::array<std::uint8_t, sizeof...(each)> all{};
-    plain(all);
-    std::size_t index = 0;
-    ((each = static_cast<Bytes>(all[index++])), ...);
+    std::uint64_t word = get();
+    ((each = static_cast<Bytes>(static_cast<std::uint8_t>(std::exchange(word, word >> 8U)))), ...);
   }
 
   Value value();

@@ -32,10 +32,19 @@ void Encoder::begin_output(const Snapshot& since, std::uint64_t started) {
   most_ = SIZE_MAX;
 }
 
-void Encoder::write(std::uint64_t word) {
+char* Encoder::room_for_word() {
   constexpr std::size_t kLongestWord = 10;
   if (written_ + kLongestWord > buffer_.size()) buffer_.resize((2 * buffer_.size()) + kLongestWord);
-  char* next = buffer_.data() + written_;
+  return buffer_.data() + written_;
+}
+
+void Encoder::write_whole(std::uint64_t word) {
+  std::memcpy(room_for_word(), &word, sizeof word);
+  written_ += sizeof word;
+}
+
+void Encoder::write(std::uint64_t word) {
+  char* next = room_for_word();
   for (; word >= 0x80; word >>= 7U) *next++ = static_cast<char>(word | 0x80U);
   *next++ = static_cast<char>(word);
   written_ = next - buffer_.data();
@@ -71,7 +80,7 @@ void Encoder::value(const Value& value) {
       if (!introduce(value.method())) return;
       this->value(value.method()->receiver);
       return this->value(value.method()->function);
-    default: put(value.bits()[0]); return put(value.bits()[1]);
+    default: plain(value.bits()[0]); return put(value.bits()[1]);
   }
 }
 

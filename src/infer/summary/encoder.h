@@ -49,12 +49,17 @@ class Encoder {
     std::uint64_t word = 0;
     std::memcpy(&word, static_cast<const void*>(&value),
                 sizeof value);  // NOLINT(bugprone-sizeof-expression)
+    // Mostly an address, which would be no shorter for being packed.
+    if (is_writing_) return write_whole(word);
     put(word);
   }
   template <class... Bytes>
   void bytes(const Bytes&... each) {
     static_assert(sizeof...(each) <= 8 && ((sizeof(Bytes) == 1) && ...));
-    plain(std::array{static_cast<std::uint8_t>(each)...});
+    std::uint64_t word = 0;
+    unsigned shift = 0;
+    ((word |= std::uint64_t{static_cast<std::uint8_t>(each)} << shift, shift += 8), ...);
+    put(word);
   }
 
   void value(const Value& value);
@@ -74,6 +79,8 @@ class Encoder {
 
  private:
   void write(std::uint64_t word);
+  void write_whole(std::uint64_t word);
+  char* room_for_word();
   void size(Size size);
   void sequence(const Sequence* sequence);
   void contents(const Object& object);

@@ -65,6 +65,7 @@ Memo::Attempt& Memo::open(const Frame& frame, const Call& made, std::size_t allo
                          : attempts_.emplace_back(m_, static_cast<CellWatcher&>(*this));
   ++open_;
   attempt.frame = &frame;
+  attempt.number = tried_;
   attempt.lookups.clear();
   attempt.hashes.clear();
   attempt.marks.clear();
@@ -92,6 +93,10 @@ void Memo::touch(const Object& object, Name name) {
 
 // What an inner call has looked up, the outer ones have too. What it has made is new to them too.
 void Memo::note(const Lookup& lookup) {
+  if (open_ == 0) return;
+  const std::pair latest(lookup, attempts_[open_ - 1].number);
+  if (std::exchange(recent_[hash_of(lookup) >> 56U], latest) == latest) return;
+
   const Object* table = lookup.table;
   for (std::size_t index = open_; index > 0; --index) {
     Attempt& attempt = attempts_[index - 1];

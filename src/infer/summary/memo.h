@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "infer/summary/encoder.h"
 #include "infer/summary/store.h"
 
@@ -29,6 +31,7 @@ class Memo final : public Journal, private CellWatcher {
 
     Encoder input;
     const Frame* frame = nullptr;
+    std::uint64_t number = 0;
     FlatSet<Lookup> lookups;
     std::vector<std::pair<std::uint64_t, std::uint64_t>> hashes;  // after each, shared and local
     // Under which its summary is looked for: those of its input, or of the last lookup that told it
@@ -60,6 +63,9 @@ class Memo final : public Journal, private CellWatcher {
   FlatMap<const Node*, Worth*> worths_;  // spares the lock on the shared ones
   std::deque<Attempt> attempts_;         // kept for their memory
   std::size_t open_ = 0;
+  // Most lookups repeat a recent one. Each stands with the number of the attempt that was
+  // innermost.
+  std::array<std::pair<Lookup, std::uint64_t>, 256> recent_{};
   std::uint64_t overhead_ = 0;
   std::uint64_t calls_ = 0;
   std::uint64_t tried_ = 0;

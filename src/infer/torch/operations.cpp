@@ -137,7 +137,7 @@ Name path_of(const Step& step) {
            (part.object() && part.object()->is(Sort::List));
   };
   const bool is_advanced = index.tuple() ? any_of(index.tuple()->items, gathers) : gathers(index);
-  return Name(is_advanced ? "torch.ops.aten.index" : "torch.Tensor.__getitem__");
+  return is_advanced ? "torch.ops.aten.index"_name : "torch.Tensor.__getitem__"_name;
 }
 
 void record(Step& step, Name path, Tensor& result) {
@@ -164,7 +164,8 @@ const Tensor* swap_last_input(Machine& m, const Object* layer, const Tensor& inp
   return std::exchange(m.last_inputs[layer], m.make.arena.keep(input));
 }
 
-Value package(Machine& m, const Outcome& outcome, Tensor result) {
+Value package(Machine& m, const Outcome& outcome, Tensor& result) {
+  if (outcome.form == Form::One && outcome.shapes.size() == 1) return m.make.tensor(result);
   Items items;
   for (const Shape& shape : outcome.shapes) {
     result.shape = shape;
@@ -262,7 +263,7 @@ Value apply_operation(Machine& m, const OperationApi& api, const Bound& argument
     result.computed_at = input.computed_at;
   }
 
-  std::vector<const Tensor*> tensors;
+  SmallVector<const Tensor*, 8> tensors;
   for (const Value& operand : operands) {
     if (operand.tensor()) tensors.push_back(operand.tensor());
   }

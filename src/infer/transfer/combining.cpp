@@ -63,7 +63,7 @@ Outcome pieces_of(const Shape& shape, std::int64_t dim, std::int64_t total, std:
   if (each <= 0 || total / each > kMostPieces) return {shape.with(dim, {}), Form::Many};
   std::vector<Shape> pieces;
   for (; total > 0; total -= each) pieces.push_back(shape.with(dim, std::min(each, total)));
-  return Outcome(std::move(pieces));
+  return Outcome(pieces);
 }
 
 Outcome chunk(Step& step) {
@@ -90,7 +90,7 @@ Outcome split(Step& step) {
     std::vector<Shape> pieces;
     for (const Value& section : *sections)
       pieces.push_back(step.shape().with(*dim, section.size()));
-    return Outcome(std::move(pieces));
+    return Outcome(pieces);
   }
   return pieces_of(step.shape(), *dim, step.shape()[*dim].constant().value_or(1),
                    step.shape()[*dim].constant() ? wanted.integer().value_or(0) : 0);

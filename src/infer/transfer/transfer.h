@@ -46,9 +46,10 @@ struct Outcome {
   };
 
   Outcome(const Shape& shape = {}, Form how = Form::One) : shapes{shape}, form(how) {}
-  explicit Outcome(std::vector<Shape> each) : shapes(std::move(each)), form(Form::Several) {}
+  explicit Outcome(const std::vector<Shape>& each)
+      : shapes(each.begin(), each.end()), form(Form::Several) {}
 
-  std::vector<Shape> shapes;
+  SmallVector<Shape, 1> shapes;
   Form form;
 };
 

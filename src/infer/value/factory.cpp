@@ -52,9 +52,10 @@ Values Items::all() const {
   return items;
 }
 
-Value Factory::tensor(Tensor tensor, Kind kind) {
-  if (tensor.identity == 0) tensor.identity = symbol();
-  return Value::of(kind, arena.keep(tensor));
+Value Factory::tensor(const Tensor& tensor, Kind kind) {
+  auto* kept = new (arena.room_for<Tensor>(1)) Tensor(tensor);
+  if (kept->identity == 0) kept->identity = symbol();
+  return Value::of(kind, static_cast<const Tensor*>(kept));
 }
 
 Value Factory::tuple(const Items& items, Kind kind) {
@@ -71,8 +72,7 @@ Value Factory::method(const Value& receiver, const Value& function) {
   return Value::of(arena.keep(Method{receiver, function}));
 }
 
-Value Factory::named(const Value& value) {
-  if (!(value.is(Kind::Unknown) || value.is(Kind::Int)) || !value.size().is_any()) return value;
+Value Factory::with_symbol(const Value& value) {
   const Size size = Size::symbolic(symbol());
   Value made = value.is(Kind::Int) ? Value::integer(size) : Value::unknown(size);
   made.handed_in = value.handed_in;

@@ -27,17 +27,24 @@ struct Items {
 // Makes the values that need memory, and owns it.
 class Factory {
  public:
-  Value tensor(Tensor tensor, Kind kind = Kind::Tensor);
+  Value tensor(const Tensor& tensor, Kind kind = Kind::Tensor);
   Value tuple(const Items& items, Kind kind = Kind::Tuple);
   Value tuple(const Values& items);
   Value method(const Value& receiver, const Value& function);
 
   Symbol symbol() { return symbols.fresh(); }
   // The value, with a new symbol if it is an unknown or integer that has none.
-  Value named(const Value& value);
+  Value named(const Value& value) {
+    const bool lacks_name =
+        (value.is(Kind::Unknown) || value.is(Kind::Int)) && value.size().is_any();
+    return lacks_name ? with_symbol(value) : value;
+  }
 
   Arena arena;
   Symbols symbols;
+
+ private:
+  Value with_symbol(const Value& value);
 };
 
 }  // namespace npulint

@@ -50,6 +50,16 @@ Tensor join_tensors(Factory& make, const Tensor& left, const Tensor& right) {
   return both;
 }
 
+// A branch that changes a model changes each layer's weights, and one side then says it all.
+Value join_tensor_values(Factory& make, const Value& left, const Value& right) {
+  const Tensor both = join_tensors(make, *left.tensor(), *right.tensor());
+  for (const Tensor* side : {left.tensor(), right.tensor()}) {
+    if (both.identity != 0 && both == *side && both.device.is_guess == side->device.is_guess)
+      return Value::of(Kind::Tensor, side);
+  }
+  return make.tensor(both);
+}
+
 // Entries of a dict stay apart unless their keys agree.
 bool are_different_entries(const Value& left, const Value& right) {
   const auto key = [](const Value& pair) {
@@ -122,7 +132,7 @@ Value join_payloads(Factory& make, const Value& left, const Value& right, int de
     case Kind::Float: return Value::real(std::nullopt);
     case Kind::DType: return Value::of(DType::Unknown);
     case Kind::States: return Value::states(left.states() | right.states());
-    case Kind::Tensor: return make.tensor(join_tensors(make, *left.tensor(), *right.tensor()));
+    case Kind::Tensor: return join_tensor_values(make, left, right);
     case Kind::Array:
       return make.tensor(join_tensors(make, *left.array(), *right.array()), Kind::Array);
     case Kind::Tuple:

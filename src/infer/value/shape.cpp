@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "base/algorithm.h"
+#include "base/small_vector.h"
 
 namespace npulint {
 namespace {
+
+using Sizes = SmallVector<Size, Shape::kLongest>;
 
 Size broadcast_size(Size left, Size right) {
   if (left.is(1) || left.equals(right)) return right;
@@ -23,7 +26,7 @@ Shape::Shape(std::span<const Size> sizes, bool open)
   std::copy(sizes.end() - count_, sizes.end(), sizes_.begin());
 }
 
-Shape Shape::of_rank(int rank) { return Shape(std::vector<Size>(rank)); }
+Shape Shape::of_rank(int rank) { return Shape(Sizes(rank)); }
 
 Size Shape::elements() const {
   Size product = open_ ? Size() : Size(1);
@@ -44,12 +47,12 @@ Size Shape::operator[](std::int64_t axis) const {
 
 Shape Shape::reaching(std::int64_t count) const {
   if (!open_ || count <= known() || count > kLongest) return *this;
-  return splice(0, 0, std::vector<Size>(count - count_));
+  return splice(0, 0, Sizes(count - count_));
 }
 
 Shape Shape::splice(int index, int removed, std::span<const Size> inserted) const {
   if (index < 0 || removed < 0 || index + removed > count_) return {};
-  std::vector<Size> all(sizes_.begin(), sizes_.begin() + index);
+  Sizes all(sizes_.begin(), sizes_.begin() + index);
   append(all, inserted);
   append(all, sizes().subspan(index + removed));
   return Shape(all, open_);
@@ -85,7 +88,7 @@ std::string Shape::text() const {
 }
 
 Shape join(const Shape& left, const Shape& right) {
-  std::vector<Size> sizes;
+  Sizes sizes;
   for (int axis = -std::min(left.known(), right.known()); axis < 0; ++axis) {
     sizes.push_back(left[axis].equals(right[axis]) ? left[axis] : Size());
   }
@@ -96,7 +99,7 @@ Shape broadcast(const Shape& left, const Shape& right) {
   const auto size_of = [](const Shape& shape, int axis) {
     return shape.is_open() || shape.find(axis) ? shape[axis] : Size(1);
   };
-  std::vector<Size> sizes;
+  Sizes sizes;
   for (int axis = -std::max(left.known(), right.known()); axis < 0; ++axis) {
     sizes.push_back(broadcast_size(size_of(left, axis), size_of(right, axis)));
   }

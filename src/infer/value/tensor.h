@@ -68,6 +68,14 @@ enum class Pattern : std::uint8_t { Unknown, Everywhere, UpToDiagonal, AboveDiag
 // memory, as `x[:, :4]` does. Unlike a permuted view, that becomes contiguous when it is copied.
 enum class Idiom : std::uint8_t { None, Squared, MeanSquare, Negated, Gate, WithGaps };
 
+// Operations that `backward` would reach. Tensors share these lists, and never change them.
+struct Records : std::span<const Recorded* const> {
+  Records() = default;
+  Records(std::span<const Recorded* const> all) : std::span<const Recorded* const>(all) {}
+
+  bool operator==(const Records& other) const { return data() == other.data(); }
+};
+
 // Also describes a NumPy array. Each field may be unknown on its own.
 struct Tensor {
   Device device;
@@ -83,9 +91,9 @@ struct Tensor {
   Place converted_at;  // the move or cast that it is the direct result of
 
   Tri requires_grad = Tri::Unknown;
-  std::span<const Recorded* const> recorded;  // operations that `backward` would reach
-  Tri scaled = Tri::No;                       // by a loss scaler
-  Place half_precision;                       // what made part of its graph float16
+  Records recorded;
+  Tri scaled = Tri::No;  // by a loss scaler
+  Place half_precision;  // what made part of its graph float16
 
   Symbol identity = 0;
   std::uint64_t computed_at = 0;  // the step at which a layer gave it memory of its own
@@ -100,6 +108,8 @@ struct Tensor {
   bool is_guessed_batch = false;   // only a name or a position says that it is either
   bool moves_with_module = false;  // a parameter or buffer
   Object* owner = nullptr;         // the module whose parameters it stands for
+
+  bool operator==(const Tensor&) const = default;
 
   bool is_certain() const { return nature == Nature::Tensor; }
   // The same each time that it is asked for, even where the shape does not know it.

@@ -28,7 +28,10 @@ Recorder::Recorder() : outer_(std::exchange(innermost, this)) {}
 Recorder::~Recorder() { innermost = outer_; }
 
 void Recorder::note(Key key) {
-  if (Recorder* recorder = innermost) recorder->keys_.insert(key);
+  Recorder* recorder = innermost;
+  if (!recorder) return;
+  Key& recent = recorder->recent_[key % recorder->recent_.size()];
+  if (std::exchange(recent, key) != key || key == 0) recorder->keys_.insert(key);
 }
 
 void Recorder::note(const Footprint& footprint) {

@@ -2,6 +2,7 @@
 
 // What a result was worked out from. While none of that changes, neither does the result.
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -56,6 +57,7 @@ class Recorder {
 
  private:
   Recorder* outer_;
+  std::array<Key, 32> recent_{};  // most keys come again soon
   FlatSet<Key> keys_;
   FlatSet<const Footprint::Part*> seen_;
   std::vector<std::shared_ptr<const Footprint::Part>> included_;

@@ -92,6 +92,21 @@ Doubts Drafter::doubts_of(const Entry& entry, Hazards hazards, Place cause) cons
       .with(Doubt::Expected, is_for_nvidia);
 }
 
+// Loops and models meet one fault again and again, and the first time speaks for all.
+bool Drafter::is_repeat(const Draft& draft, const Entry& entry) {
+  const auto fate = [](const Draft& each) {
+    return std::tie(each.finding.rule, each.finding.severity, each.finding.chips, each.way,
+                    each.function.place, each.type.place, each.assumes_npu, each.tentative,
+                    each.home);
+  };
+  if (std::exchange(entry_, entry.number) != entry.number) of_entry_.clear();
+  std::vector<std::size_t>& earlier = of_entry_[{draft.finding.place, draft.origin}];
+  if (any_of(earlier, [&](std::size_t index) { return fate(drafts_[index]) == fate(draft); }))
+    return true;
+  earlier.push_back(&draft - drafts_.data());
+  return false;
+}
+
 void Drafter::add(const Observation& observation, Doubts of_path, const Entry& entry) {
   const auto& [said, site, callers, own, hazards, cause, once, tentative, home] = observation;
   // A dataset's samples are made on the host.
@@ -127,6 +142,7 @@ void Drafter::add(const Observation& observation, Doubts of_path, const Entry& e
   show_way(draft, std::move(way));
   Finding& finding = draft.finding;
   finding.severity = *severity;
+  if (once == Once::No && is_repeat(draft, entry)) return drafts_.pop_back();
   if (is_in_library && !is_outside(draft.home.file))
     finding.message.arguments.emplace_back("within", "");
   if (any_of(finding.fix.edits, [](const Edit& edit) { return is_outside(edit.place.file); }))

@@ -37,12 +37,15 @@ class Drafter {
 
  private:
   Doubts doubts_of(const Entry& entry, Hazards hazards, Place cause) const;
+  bool is_repeat(const Draft& draft, const Entry& entry);
 
   const Project& project_;
   FileId file_;
   std::vector<Draft>& drafts_;
   // The first draft for each rule, cause and entry.
   std::map<std::tuple<std::string_view, Place, std::uint32_t>, std::size_t> firsts_;
+  FlatMap<std::pair<Place, Place>, std::vector<std::size_t>> of_entry_;  // by place and origin
+  std::uint32_t entry_ = 0;
   std::optional<Fix> shim_fix_;
   mutable std::optional<bool> needs_cuda_to_run_;
 };

@@ -46,14 +46,20 @@ template <class T>
 Packed pack(const T& value, const Footprint& footprint) {
   Packer packer;
   packer.put(value);
-  return joined({footprint.keys(), packer.places, packer.body.bytes});
+  ByteWriter body;
+  body.put(static_cast<std::uint32_t>(packer.names.size()));
+  for (const Name name : packer.names) body.put_all(name.text());
+  return joined({footprint.keys(), packer.places, body.bytes + packer.body.bytes});
 }
 
 template <class T>
 T unpack(const Packed& packed) {
   const Parts parts = parts_of(packed);
+  ByteReader body(parts.body);
+  std::vector<Name> names(body.get<std::uint32_t>());
+  for (Name& name : names) name = Name(body.get_text());
   T value;
-  Unpacker{ByteReader(parts.body), parts.places.data()}.get(value);
+  Unpacker{body, parts.places.data(), std::move(names)}.get(value);
   return value;
 }
 

@@ -53,6 +53,7 @@ concept Collection = requires(const T& value) { value.begin(); };
 struct Packer {
   ByteWriter body;
   std::vector<Place> places;
+  NameSet names;  // ids of rules and messages, and citations, which many findings share
 
   template <class T>
   void put(const T& value) {
@@ -61,8 +62,10 @@ struct Packer {
     } else if constexpr (Like<T, Place>) {
       places.push_back(value);
     } else if constexpr (Like<T, Name>) {
-      body.put_all(value.text());
-    } else if constexpr (Like<T, std::string, std::string_view>) {
+      body.put(static_cast<std::uint32_t>(names.number(value).first));
+    } else if constexpr (Like<T, std::string_view>) {
+      put(Name(value));
+    } else if constexpr (Like<T, std::string>) {
       body.put_all(value);
     } else if constexpr (Like<T, std::vector<FileId>>) {
       body.put(static_cast<std::uint32_t>(value.size()));
@@ -79,6 +82,7 @@ struct Packer {
 struct Unpacker {
   ByteReader body;
   const Place* places;
+  std::vector<Name> names;
 
   template <class T>
   void get(T& value) {
@@ -86,10 +90,12 @@ struct Unpacker {
       value = body.get<T>();
     } else if constexpr (Like<T, Place>) {
       value = *places++;
-    } else if constexpr (Like<T, Name, std::string>) {
-      value = T(body.get_text());
+    } else if constexpr (Like<T, Name>) {
+      value = names.at(body.get<std::uint32_t>());
+    } else if constexpr (Like<T, std::string>) {
+      value = body.get_text();
     } else if constexpr (Like<T, std::string_view>) {
-      value = Name(body.get_text()).text();
+      value = names.at(body.get<std::uint32_t>()).text();
     } else if constexpr (Like<T, std::vector<FileId>>) {
       value.resize(body.get<std::uint32_t>());
       for (FileId& file : value) file = (places++)->file;

@@ -16,7 +16,7 @@ struct NodeWriter {
   void put(const Node& node) {
     const bool is_placed = node.span.end != 0;
     out.put_short(static_cast<std::uint32_t>(node.kind));
-    out.put_short((node.count * kPassings) + static_cast<std::uint32_t>(node.passing));
+    out.put_short((node.count * kPassings) + static_cast<std::uint32_t>(node.passing()));
     out.put_short(names.number(node.name).first);
     out.put_short(is_placed ? node.span.size() + 1 : 0);
     if (is_placed) out.put_short(node.span.begin - std::exchange(position, node.span.begin));
@@ -34,7 +34,7 @@ struct NodeReader {
     node.kind = static_cast<Syntax>(in.get_short());
     const std::uint32_t packed = in.get_short();
     node.count = packed / kPassings;
-    node.passing = static_cast<Passing>(packed % kPassings);
+    node.set_passing(static_cast<Passing>(packed % kPassings));
     node.name = names[in.get_short()];
     if (const std::uint32_t size = in.get_short(); size != 0) {
       position += in.get_short();

@@ -158,7 +158,7 @@ bool Trail::bind(const Held& held, At argument, At callee) {
       position_of(call, argument) + (is_spread && !is_by_name ? held.index : 0);
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     const At parameter = callee(parameters[index]);
-    if (parameter->passing == (is_by_name ? Passing::RestByKeyword : Passing::RestByPosition)) {
+    if (parameter->passing() == (is_by_name ? Passing::RestByKeyword : Passing::RestByPosition)) {
       store(value
                 .inside(parameter, is_by_name ? As::Field : As::Item,
                         is_by_name ? Held::kAnyIndex : static_cast<std::int16_t>(position - index),

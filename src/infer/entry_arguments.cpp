@@ -116,14 +116,14 @@ Arguments entry_arguments(Machine& m, const Object& function, std::size_t skippe
   Arguments arguments;
   std::size_t index = 0;
   for (const Node& parameter : function.node->parameters()) {
-    if (parameter.passing == Passing::RestByPosition) {
+    if (parameter.passing() == Passing::RestByPosition) {
       arguments.more_positional = true;
       arguments.hidden.push_back(on_npu ? tensor_argument(m, Nature::Anything, true) : Value());
-    } else if (parameter.passing == Passing::RestByKeyword) {
+    } else if (parameter.passing() == Passing::RestByKeyword) {
       arguments.more_keywords = true;
     } else if (index++ >= skipped) {
       const Value value = argument_for(m, function, parameter, on_npu, index == skipped + 1);
-      if (parameter.passing == Passing::ByKeyword) {
+      if (parameter.passing() == Passing::ByKeyword) {
         arguments.keywords.push_back({parameter.name, value});
       } else {
         arguments.positional.push_back(value);

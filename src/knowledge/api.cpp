@@ -132,9 +132,9 @@ std::string_view Traits::value(std::string_view key) const {
 }
 
 const Described& describe_name(Name api) {
-  auto made = std::make_unique<const Described>(
-      Described{apis().operations.find(api), apis().layers.find(api), without_alias(api),
-                Name(before_first(api.text(), '.')), groups().of(api.text())});
+  std::unique_ptr<const Described> made(
+      new Described{apis().operations.find(api), apis().layers.find(api), without_alias(api),
+                    Name(before_first(api.text(), '.')), groups().of(api.text())});
   const Described* first = nullptr;
   return api.described().compare_exchange_strong(first, made.get()) ? *made.release() : *first;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/algorithm.h"
+#include "base/function_ref.h"
 #include "base/name.h"
 
 namespace npulint {
@@ -61,12 +62,26 @@ struct Described {
   Name canonical;
   Name package;
   std::vector<std::string_view> groups;
+  // Of the tables that are read only when they are needed: two bits each, for `is_listed`.
+  mutable std::atomic<std::uint8_t> listings = 0;
 };
 
 const Described& describe_name(Name api);
 inline const Described& described(Name api) {
   const Described* known = api.described().load(std::memory_order_acquire);
   return known ? *known : describe_name(api);
+}
+
+enum class Listing : std::uint8_t { Facts, Limits, Lifetimes };
+// Whether that table has anything under the name, which `look_up` is asked once. Most have nothing.
+inline bool is_listed(Name api, Listing table, FunctionRef<bool()> look_up) {
+  std::atomic<std::uint8_t>& listings = described(api).listings;
+  const unsigned shift = 2 * static_cast<unsigned>(table);
+  if (const unsigned known = (listings.load(std::memory_order_relaxed) >> shift) & 3U)
+    return known == 3;
+  const bool answer = look_up();
+  listings |= (answer ? 3U : 1U) << shift;
+  return answer;
 }
 
 // By canonical name: `torch.relu`, `Tensor.relu_`, `torch.nn.functional.relu`, `torch.nn.ReLU`.

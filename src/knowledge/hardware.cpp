@@ -4,8 +4,8 @@
 #include <string>
 
 #include "base/algorithm.h"
-#include "base/remembered.h"
 #include "base/text.h"
+#include "knowledge/api.h"
 #include "knowledge/table.h"
 
 namespace npulint {
@@ -128,14 +128,30 @@ bool has_backward_facts(Name operation) {
   return operations.contains(operation);
 }
 
-bool may_concern(std::string_view fact, Name operation) {
-  const auto look_up = [&] {
-    const auto* entries = all_facts().find(fact);
-    return !entries || any_of(*entries, [&](const FactEntry& entry) {
-      return entry.operations.empty() || entry.operations.contains(operation.text());
-    });
-  };
-  return remembered(std::pair(Name(fact), operation), look_up);
+bool is_named_by_facts(Name operation) {
+  return is_listed(operation, Listing::Facts, [&] {
+    static const auto named = [] {
+      FlatSet<std::string_view> all;
+      for (const auto& [fact, entries] : all_facts()) {
+        for (const FactEntry& entry : entries)
+          for (const std::string_view name : entry.operations) all.insert(name);
+      }
+      return all;
+    }();
+    return named.contains(operation.text());
+  });
+}
+
+bool is_general(std::string_view fact) {
+  static const auto general = [] {
+    FlatSet<std::string_view> all;
+    for (const auto& [name, entries] : all_facts()) {
+      if (any_of(entries, [](const FactEntry& entry) { return entry.operations.empty(); }))
+        all.insert(name);
+    }
+    return all;
+  }();
+  return general.contains(fact);
 }
 
 Claim consult_hardware(const Question& question) {

@@ -38,8 +38,9 @@ struct Claim {
 };
 
 Claim consult_hardware(const Question& question);
-// Whether the fact names the operation or none, and so may hold for it in some build or mode.
-bool may_concern(std::string_view fact, Name operation);
+// A fact can hold for an operation only if one of these does. They are quicker to ask.
+bool is_named_by_facts(Name operation);
+bool is_general(std::string_view fact);
 // Each fact that names the question's operation and holds on some chip.
 std::vector<std::pair<std::string_view, Claim>> facts_about(Question question);
 // The chips that run the operation through aclop; the others use aclnn.

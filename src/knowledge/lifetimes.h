@@ -19,6 +19,6 @@ struct Lack {
 };
 
 // Of the name itself, or of a module that holds it.
-std::optional<Lack> lack_of(Name api, const Build& build);
+std::optional<Lack> lack_of(Name name, const Build& build);
 
 }  // namespace npulint

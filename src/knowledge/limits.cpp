@@ -9,6 +9,7 @@
 #include "base/lazy_map.h"
 #include "base/remembered.h"
 #include "base/text.h"
+#include "knowledge/api.h"
 #include "syntax/parse.h"
 
 namespace npulint {
@@ -94,6 +95,7 @@ std::span<const VendorLimit> limits_of(Name api) {
 
 std::span<const VendorLimit* const> limits_of(Name api, const Build& build) {
   static const LazyMap<std::pair<Name, Build>, std::vector<const VendorLimit*>> all;
+  if (!is_listed(api, Listing::Limits, [&] { return !limits_of(api).empty(); })) return {};
   const auto select = [&] {
     std::vector<const VendorLimit*> holding;
     for (const VendorLimit& limit : limits_of(api))

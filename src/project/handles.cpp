@@ -60,6 +60,20 @@ const Node* loader_of(const Summary& summary, const Node& root, std::string_view
 
 }  // namespace
 
+// Whoever imports the name then depends on no more of the file than gives it a value.
+const Node* loader_of_global(const Project& project, FileId file, Name name) {
+  const Summary& summary = project.summary(file);
+  if (summary.rebound.contains(name))
+    return loader_of(summary, project.tree(file).root, name.text());
+  const Node* loader = nullptr;
+  if (const auto* binders = summary.binders.find(name)) {
+    for (const std::uint32_t index : *binders)
+      if (const Node* found = loader_of(summary, project.statement(file, index), name.text()))
+        loader = found;
+  }
+  return loader;
+}
+
 std::optional<Handle> built_as(const Project& project, std::string_view module) {
   const auto names_it = [&](const Node& node) {
     return node.is(Syntax::String) && after_last(node.name.text(), '.') == after_last(module, '.');
@@ -86,10 +100,12 @@ std::optional<Handle> built_as(const Project& project, std::string_view module) 
 
 std::optional<Handle> find_handle(const Project& project, FileId file, const std::string& dotted,
                                   int depth) {
-  const Node& root = project.tree(file).root;
   const Summary& summary = project.summary(file);
-  if (const Node* loader = loader_of(summary, root, dotted))
-    return Handle{{}, strings_in(root, *loader), file, has_inline_cuda(summary, *loader)};
+  const Node* loader = depth == 0 ? loader_of(summary, project.tree(file).root, dotted)
+                                  : loader_of_global(project, file, Name(dotted));
+  if (loader)
+    return Handle{
+        {}, strings_in(project.tree(file).root, *loader), file, has_inline_cuda(summary, *loader)};
 
   const std::string_view head = before_first(dotted, '.');
   for (const Import& import : summary.imports) {

@@ -99,6 +99,7 @@ bool any_subclass(const Project& project, ProjectClass base, ClassTest test) {
   for (std::size_t next = 0; next < seen.size(); ++next) {
     const ProjectClass parent = seen.begin()[next];
     for (const FileId file : files_naming(project, parent.file, parent.summary->node->name)) {
+      if (!project.may_derive_from(file, parent.summary->node->name)) continue;
       for (const ProjectClass child : project.children(file, parent)) {
         if (seen.insert(child) && test(child)) return true;
       }

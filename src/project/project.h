@@ -123,6 +123,9 @@ class Project {
   }
   // Whether it has a function or class of that name.
   bool defines(FileId file, Name name) const { return has(file, defined(hash_word(name.text()))); }
+  bool may_derive_from(FileId file, Name base) const {
+    return has(file, derivable(hash_word(base.text())));
+  }
   // Those that may hand a decorator of their top level something by that key, as a registry needs.
   std::span<const FileId> registering(std::string_view key) const {
     return holding(registered(key));

@@ -38,6 +38,8 @@ constexpr WordHash exported(WordHash word) { return (word * 0x9E3779B1U) | kFirs
 // And that `def` or `class` stands before it.
 constexpr WordHash defined(WordHash word) { return exported(~word); }
 
+// And that it stands among the bases of a class, or is given another name.
+constexpr WordHash derivable(WordHash word) { return exported(word ^ 0x5BD1E995U); }
 // And that a decorator of the top level has it, or the definition below that is named so. Case and
 // underscores make no difference, and nor does anything after the first word.
 WordHash registered(std::string_view key);
@@ -55,7 +57,7 @@ class WordIndex {
   void forget(WordHash word) { parts_[word >> kBitsInPart].reset(); }
 
  private:
-  static constexpr unsigned kBitsInPart = 22;
+  static constexpr unsigned kBitsInPart = 24;
   // Sorted by word, and then by file.
   struct Part {
     Words words;

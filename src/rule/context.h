@@ -48,11 +48,11 @@ class Context {
   // What data/facts says for the chosen build and the kernels that the program selected.
   Claim hardware(std::string_view fact, std::string_view operation = {}, Name api = {}) const;
   Claim hardware(std::string_view fact, Name api) const {
-    return may_concern(fact, api) ? hardware(fact, api.text()) : Claim();
+    return is_named_by_facts(api) || is_general(fact) ? hardware(fact, api.text()) : Claim();
   }
   Claim hardware(std::string_view fact, const Operation& operation) const {
-    const bool may_hold =
-        may_concern(fact, operation.api.name) || may_concern(fact, operation.path);
+    const bool may_hold = is_named_by_facts(operation.api.name) ||
+                          is_named_by_facts(operation.path) || is_general(fact);
     return may_hold ? hardware(fact, operation.api.name.text(), operation.path) : Claim();
   }
   // The chips that certainly run the operation through aclop, or through aclnn.

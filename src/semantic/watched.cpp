@@ -5,7 +5,7 @@
 namespace npulint {
 namespace {
 
-// No two names have the same hash, which follows the address.
+// No two names have the same hash, which follows their id.
 constexpr auto kByHash = [](Name left, Name right) { return left.hash() < right.hash(); };
 
 }  // namespace

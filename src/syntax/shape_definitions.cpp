@@ -12,7 +12,7 @@ Node parameter(const RawNode& raw, const Node& named, const Node& annotation, co
       raw.make(Syntax::Parameter, {annotation, value}, is_rest ? named[0].name : named.name);
   made.span = named.span;
   if (is_rest) {
-    made.passing = named.is(Syntax::Starred) ? Passing::RestByPosition : Passing::RestByKeyword;
+    made.set_passing(named.is(Syntax::Starred) ? Passing::RestByPosition : Passing::RestByKeyword);
   }
   return made;
 }
@@ -26,13 +26,13 @@ Node parameters(const RawNode& raw) {
   bool by_keyword = false;
   for (const Part& part : raw.parts) {
     if (part.type == "positional_separator") {
-      for (Node& earlier : all) earlier.passing = Passing::ByPosition;
+      for (Node& earlier : all) earlier.set_passing(Passing::ByPosition);
     } else if (part.type == "keyword_separator") {
       by_keyword = true;
     } else {
       Node next = part.node.is(Syntax::Parameter) ? part.node : parameter(raw, part.node, {}, {});
-      if (by_keyword && next.passing == Passing::Either) next.passing = Passing::ByKeyword;
-      by_keyword = by_keyword || next.passing == Passing::RestByPosition;
+      if (by_keyword && next.passing() == Passing::Either) next.set_passing(Passing::ByKeyword);
+      by_keyword = by_keyword || next.passing() == Passing::RestByPosition;
       all.push_back(next);
     }
   }

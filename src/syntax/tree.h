@@ -87,8 +87,8 @@ enum class Passing : std::uint8_t { Either, ByPosition, ByKeyword, RestByPositio
 
 struct Node {
   Syntax kind = Syntax::Empty;
-  Passing passing = Passing::Either;  // of a Parameter
-  std::uint32_t count = 0;
+  std::uint32_t passing_bits : 3 = 0;  // GCC 12 cannot give an enum's bit-field a default
+  std::uint32_t count : 21 = 0;        // a file has at most a million tokens
   Span span;
   Name name;
   const Node* first = nullptr;
@@ -105,6 +105,10 @@ struct Node {
     return from < count ? std::span(first + from, count - from) : std::span<const Node>();
   }
 
+  // Of a Parameter.
+  Passing passing() const { return static_cast<Passing>(passing_bits); }
+  void set_passing(Passing how) { passing_bits = static_cast<std::uint32_t>(how); }
+
   // The parts of a Function, Lambda or Class.
   const Node& decorators() const { return (*this)[0]; }
   const Node& parameters() const { return (*this)[1]; }
@@ -112,6 +116,8 @@ struct Node {
   const Node& body() const { return (*this)[2]; }
   Span name_span() const { return (*this)[3] ? (*this)[3].span : span; }
 };
+
+static_assert(sizeof(Node) <= 24, "trees take more memory than anything else");
 
 inline constexpr Node kEmptyNode;
 

@@ -91,7 +91,8 @@ void Bound::set(Name name, const Value& value) {
 }
 
 Bound bind_arguments(Factory& make, const Signature& signature, const Arguments& arguments) {
-  Bound bound{.incomplete = arguments.more_keywords};
+  Bound bound;
+  bound.incomplete = arguments.more_keywords;
   const std::span<const Value> given = arguments.positional;
   for (std::size_t index = 0; index < signature.size(); ++index) {
     const ApiParameter& parameter = signature[index];

@@ -7,7 +7,7 @@
 
 namespace npulint {
 
-using NamedValues = SmallVector<std::pair<Name, Value>, 6>;
+using NamedValues = SmallVector<std::pair<Name, Value>, 8>;
 
 struct Arguments {
   Values positional;

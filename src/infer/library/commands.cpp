@@ -20,7 +20,7 @@ const Name kSubcommands{"<subcommands>"};  // of a group: pairs of a name and a 
 // A launcher adds options that the function need not have.
 Arguments fitted_to(const Object& function, Arguments given) {
   const Node& parameters = function.node->parameters();
-  if (parameters.back().passing == Passing::RestByKeyword) return given;
+  if (parameters.back().passing() == Passing::RestByKeyword) return given;
   given.keywords.erase_if([&](const auto& option) {
     return !any_of(parameters,
                    [&](const Node& parameter) { return parameter.name == option.first; });

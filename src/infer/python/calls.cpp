@@ -11,8 +11,7 @@
 namespace npulint {
 namespace {
 
-Arguments evaluate_arguments(Machine& m, const Node& node) {
-  Arguments arguments;
+void evaluate_arguments(Machine& m, const Node& node, Arguments& arguments) {
   Items positional;
   for (const Node& argument : node.children(1)) {
     if (argument.is(Syntax::Keyword)) {
@@ -36,7 +35,6 @@ Arguments evaluate_arguments(Machine& m, const Node& node) {
   arguments.positional = std::move(positional.certain);
   arguments.hidden = std::move(positional.possible);
   arguments.more_positional = positional.open;
-  return arguments;
 }
 
 // `get_device()` gives a device, and `options.get("device")` too. Variables have no say in it.
@@ -127,7 +125,10 @@ void add_keywords(Machine& m, Arguments& arguments, const Value& mapping) {
 
 Value evaluate_call(Machine& m, const Node& node) {
   const Value callee = evaluate(m, node[0]);
-  const Call made{.arguments = evaluate_arguments(m, node), .site = m.site(node), .node = &node};
+  Call made;
+  evaluate_arguments(m, node, made.arguments);
+  made.site = m.site(node);
+  made.node = &node;
   if (!m.alive) return {};
   if (const auto entered = ask_registry(m, callee, made)) return *entered;
   const Value result = call(m, callee, made);

@@ -133,7 +133,11 @@ Value enter(Machine& m, Frame& frame, const Call& made) {
   const auto follow = [&] {
     frame.scope = &m.heap.make(Sort::Scope, made.site);
     frame.scope->parent = frame.function->parent;
-    m.heap.reserve(*frame.scope, frame.function->node->parameters().count);
+    constexpr std::uint32_t kUsualLocals = 8;
+    const Node& function = *frame.function->node;
+    m.heap.reserve(*frame.scope,
+                   function.parameters().count +
+                       std::min<std::uint32_t>(function.body().count / 2, kUsualLocals));
     misfit = bind_parameters(m, *frame.function, made, *frame.scope);
     frame.is_rejected = misfit.has_value();
     if (misfit) return Value();

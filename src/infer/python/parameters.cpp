@@ -35,7 +35,7 @@ class Binder {
   }
 
   std::optional<Value> take_keyword(const Node& parameter) {
-    if (parameter.passing == Passing::ByPosition) return std::nullopt;
+    if (parameter.passing() == Passing::ByPosition) return std::nullopt;
     auto* const found = std::find_if(keywords_.begin(), keywords_.end(), [&](const auto& each) {
       return each.first == parameter.name;
     });
@@ -69,10 +69,10 @@ class Binder {
   }
 
   Value value_of(const Node& parameter) {
-    if (parameter.passing == Passing::RestByPosition) return rest_by_position();
-    if (parameter.passing == Passing::RestByKeyword) return rest_by_keyword();
+    if (parameter.passing() == Passing::RestByPosition) return rest_by_position();
+    if (parameter.passing() == Passing::RestByKeyword) return rest_by_keyword();
     const Arguments& given = made_.arguments;
-    const bool by_position = parameter.passing != Passing::ByKeyword;
+    const bool by_position = parameter.passing() != Passing::ByKeyword;
     const auto keyword = take_keyword(parameter);
     if (by_position) ++accepted_;
     if (by_position && next_ < given.positional.size()) {

@@ -176,7 +176,8 @@ void Decoder::contents(Object& object) {
   transfer_object(*this, object);
   if (object.is(Sort::Instance) && object.parent) object.info = object.parent->info;
   const std::size_t count = get();
-  m_.heap.reserve(object, count);
+  // A module is yet to be put into a mode, or to escape.
+  m_.heap.reserve(object, object.is_module() ? count + 2 : count);
   for (std::size_t index = 0; index < count; ++index) {
     Name name;
     plain(name);

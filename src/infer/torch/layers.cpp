@@ -288,7 +288,7 @@ const Models kModels{
 
 Value construct_layer(Machine& m, const LayerApi& layer, const Call& made) {
   const Scoped framework(m.now.mindspore, layer.is_cell);
-  constexpr std::size_t kOwnCells = 4;
+  constexpr std::size_t kOwnCells = 3;
   Object& module = m.heap.make(Sort::Instance, made.site);
   m.heap.reserve(module, layer.signature->size() + kOwnCells);
   module.layer = &layer;

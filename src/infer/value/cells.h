@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "base/arena.h"
@@ -10,8 +11,8 @@ namespace npulint {
 // A name and its value on the current path.
 struct Cell {
   Name name;
-  Value value;
   std::uint32_t written = 0;
+  Value value;
 };
 
 struct Object;
@@ -56,12 +57,13 @@ class Cells {
   void tell(Name name) const {
     if (watcher_) watcher_->touch(*owner_, name);
   }
-  // Behind the cells lies a hash table twice as long, of their indices plus one.
+  // Behind the cells lies a hash table at least twice as long, of their indices plus one.
+  std::uint32_t slot_count() const { return std::bit_floor((4 * capacity_) - 1); }
   std::uint32_t* slots() const { return reinterpret_cast<std::uint32_t*>(cells_ + capacity_); }
 
   std::uint32_t& slot_of(Name name) const {
     for (std::size_t slot = name.hash() >> 32U;; ++slot) {
-      std::uint32_t& number = slots()[slot & ((2 * capacity_) - 1)];
+      std::uint32_t& number = slots()[slot & (slot_count() - 1)];
       if (number == 0 || cells_[number - 1].name == name) return number;
     }
   }
@@ -73,7 +75,7 @@ class Cells {
   mutable const Object* owner_ = nullptr;
   Cell* cells_ = nullptr;
   std::uint32_t size_ = 0;
-  std::uint32_t capacity_ = 0;  // a power of two
+  std::uint32_t capacity_ = 0;
 };
 
 }  // namespace npulint

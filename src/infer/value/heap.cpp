@@ -35,7 +35,7 @@ void Heap::write(Object& object, Name name, const Value& value) {
   const Cell* cell = object.cells.find(name);
   const std::size_t index = cell ? cell - object.cells.cells_ : object.cells.size_;
   if (!cell)
-    object.cells.add({name, Value::unbound(), object.born},
+    object.cells.add({name, object.born, Value::unbound()},
                      object.serial <= below_level_ ? lasting_ : arena_);
   set(object, index, value);
 }

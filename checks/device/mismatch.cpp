@@ -25,7 +25,7 @@ void check(const Operation& operation, Context& cx) {
   if (!on_host || !on_npu || (!on_host->device_origin && may_have_other_default(cx.project())))
     return;
   // A default of "cpu" says no more than an assumed device does.
-  if (cx.now().doubts.has(Doubt::Default) && on_host->device_origin &&
+  if (cx.is_doubted(Doubt::Default) && on_host->device_origin &&
       on_npu->device.location == Location::Assumed)
     return;
   const Place origin = on_host->device_origin ? on_host->device_origin : on_host->made_at;

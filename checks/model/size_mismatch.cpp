@@ -21,7 +21,7 @@ void check(const SizeMismatch& mismatch, Context& cx) {
   const bool is_exact = mismatch.expected.constant().has_value();
   Report report = cx.report(site, is_exact ? Severity::Error : Severity::Warning,
                             is_layer ? of_layer : "model.operand-size-mismatch");
-  if (cx.now().doubts.has(Doubt::Default) && cx.entry().assumes_npu) report.tentative();
+  if (cx.is_doubted(Doubt::Default) && cx.entry().assumes_npu) report.tentative();
   // Operands that were made before a test may be just what it tells apart.
   const Place test = cx.now().condition;
   const Place made = mismatch.input.made_at;

@@ -33,7 +33,7 @@ void check_backward(const TrainingStep& step, Context& cx) {
 void check_model(const Operation& operation, Context& cx) {
   if (!has_backward_facts(operation.api.name)) return;
   if (!cx.now().from_module) {
-    if (!cx.now().doubts.has(Doubt::Alternative)) cx.refute(operation.definition.place);
+    if (!cx.is_doubted(Doubt::Alternative)) cx.refute(operation.definition.place);
   } else if (operation.keeps_gradient && operation.device.on_npu()) {
     cx.report(operation.definition, Severity::Note, "op.no-backward-if-trained")
         .with("operation", name_of(operation))

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/algorithm.h"
+#include "base/memory.h"
 #include "engine/causes.h"
 #include "engine/ownership.h"
 #include "engine/reach.h"
@@ -14,6 +15,9 @@
 namespace npulint {
 
 namespace {
+
+// Running so many leaves much memory behind, which what follows could not use.
+constexpr std::size_t kManyFiles = 500;
 
 // Of the files' verdicts, those that stand in a wanted one or lead through it, and those of other
 // files that a wanted one reaches.
@@ -83,6 +87,11 @@ Checked check(const Runs& runs, std::span<const FileId> named, bool with_importe
   const std::vector<FileId> files(all.begin(), all.end());
   in_parallel(
       files.size(), jobs, [&](std::size_t index) { verdicts_of(runs, files[index]); }, progress);
+
+  if (files.size() > kManyFiles) {
+    runs.forget_summaries();
+    release_free_memory();
+  }
 
   std::vector<const Verdict*> shown = shown_for(runs, wanted, files, with_importers);
   const auto is_out_of_reach = [&](Place place) { return reach && !reach->covers(place); };

@@ -40,12 +40,14 @@ class Runs {
   const Options& options() const { return options_; }
   const FileRun& operator[](FileId file) const;
   const Summaries& summaries() const { return summaries_; }
+  // No run may be going on.
+  void forget_summaries() const { summaries_.clear(); }
   Kept<FileRun>& kept(FileId file) { return runs_[file]; }
   const Kept<Verdicts>& verdicts(FileId file) const { return verdicts_[file]; }
   Kept<Verdicts>& verdicts(FileId file) { return verdicts_[file]; }
   // Forgets what the change touches, and moves the places in the rest. Verdicts rest on runs.
   void follow(Change change) {
-    summaries_.clear();
+    forget_summaries();
     for (Kept<FileRun>& each : runs_) each.follow(change);
     for (Kept<Verdicts>& each : verdicts_) each.follow(change);
   }

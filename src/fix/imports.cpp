@@ -50,20 +50,24 @@ class Loading {
       if (node.is(Syntax::Import))
         return any_of(node, [&](const Node& alias) { return leads_there(alias.name.text()); });
       if (!node.is(Syntax::ImportFrom)) return false;
-      const std::string package = node.name.str() + (node.name.text().ends_with('.') ? "" : ".");
-      return leads_there(node.name.text()) || any_of(node, [&](const Node& alias) {
-               return leads_there(package + alias.name.str());
+      if (leads_there(node.name.text())) return true;
+      const std::optional<Module>& package = project_.module_named(file, node.name);
+      return package && any_of(node, [&](const Node& alias) {
+               return finds_in(find_submodule(project_, *package, alias.name.text()));
              });
     });
   }
 
  private:
   bool finds_in_module(FileId from, std::string_view dotted) {
-    // Behind so many files, any package has it.
-    constexpr std::size_t kMostFiles = 16;
-    const std::optional<Module> module = find_module(project_, from, dotted);
     const std::string_view package = before_last(dotted, '.');
     if (!package.empty() && !package.ends_with('.') && finds_in_module(from, package)) return true;
+    return finds_in(find_module(project_, from, dotted));
+  }
+
+  bool finds_in(const std::optional<Module>& module) {
+    // Behind so many files, any package has it.
+    constexpr std::size_t kMostFiles = 16;
     if (!module || module->file == kNoFile || !seen_.insert(module->file)) return false;
     return seen_.size() > kMostFiles || finds_in(module->file, project_.tree(module->file).root);
   }

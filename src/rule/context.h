@@ -66,6 +66,7 @@ class Context {
   const Build& build() const { return build_; }
 
   const Situation& now() const { return now_; }
+  bool is_doubted(Doubt doubt) const { return scene_.is_doubted(doubt); }
   Modes modes() const { return scene_.modes(); }
   bool under_shim() const { return scene_.under_shim(); }
   const MindSporeSettings& mindspore_settings() const { return scene_.mindspore_settings(); }

@@ -107,7 +107,7 @@ Name name_in_rows(Name called) {
 bool may_never_be_met(const Breach& breach, const Context& cx) {
   const Situation& now = cx.now();
   if (now.from_top_level) return false;
-  if (breach.limit.condition && now.doubts.has(Doubt::Default) && !now.from_module) return true;
+  if (breach.limit.condition && !now.from_module && cx.is_doubted(Doubt::Default)) return true;
   return breach.claim.chips != kAllChips && is_used_anywhere(cx.project(), "get_soc_version"_name);
 }
 

@@ -140,7 +140,6 @@ struct Tested {
   bool lacking_cuda;
   bool likely;
   Topics topics;
-  Place question;  // where CUDA was last asked for
 };
 
 // A comparison in the checked file asks where something lies, and would hold only on CUDA.

@@ -42,7 +42,7 @@ struct Autocast {
 struct Situation {
   const Caller* callers = nullptr;
   World world = World::Usual;
-  Doubts doubts;
+  Doubts doubts;             // mostly those that have arisen in the running call alone
   Place condition;           // the innermost test that the path lies under
   Topics tested;             // what that is about
   Place cuda_question;       // where a CudaOnly path asked for CUDA
@@ -84,6 +84,8 @@ class Scene {
  public:
   // The same one, which changes from event to event.
   virtual const Situation& situation() const = 0;
+  // With the doubts of the callers' paths, which the situation leaves out.
+  virtual bool is_doubted(Doubt doubt) = 0;
   virtual Modes modes() = 0;
   // The argument of `set_compile_mode`; Unbound if it was never called.
   virtual Value jit_compile() const = 0;

@@ -173,7 +173,7 @@ Truth evaluate_test(Machine& m, const Node& statement, const Node& condition) {
     truth.topics |= Topic::Device;
   if (m.frame->file == m.checked)
     m.emit(Tested{m.site(condition), statement, truth.value, truth.lacking_cuda, truth.likely,
-                  truth.topics, m.last_cuda_question});
+                  truth.topics});
   return truth;
 }
 

@@ -233,7 +233,7 @@ Value fork(Machine& m, Truth truth, Arm then, Arm otherwise) {
   const Doubts doubted = doubts | doubts_under(m, truth);
   const Place outer_condition = m.now.condition;
   const Topics outer_tested = m.now.tested;
-  const Place question = truth.question ? truth.question : m.last_cuda_question;
+  const Place question = truth.question || !truth.lacking_cuda ? truth.question : m.cuda_question();
   // Inside code for CUDA, it is the outermost question that keeps the target away.
   const bool is_outer = world == World::CudaOnly || !truth.condition;
   const Place inner_question = world == World::CudaOnly ? m.now.cuda_question : question;
@@ -262,7 +262,8 @@ Value fork(Machine& m, Truth truth, Arm then, Arm otherwise) {
   // A program that refuses to run without CUDA is meant for the device from here on.
   if (nothing_left && m.now.world == World::CudaOnly) {
     m.now.world = world;
-    refuse_without_cuda(m, {truth.condition, m.now.callers, m.entry}, question);
+    refuse_without_cuda(m, {truth.condition, m.now.callers, m.entry},
+                        truth.lacking_cuda ? question : m.now.cuda_question);
   }
   if (m.now.world != World::CudaOnly) {
     m.now.condition = outer_condition;
@@ -295,6 +296,7 @@ void refuse_without_cuda(Machine& m, const Site& site, Place question) {
 Value note_cuda_question(Machine& m, const Value& answer, Place place) {
   if (!answer.lacking_cuda) return answer;
   m.last_cuda_question = place;
+  m.cuda_questioned = m.steps;
   return answer.from(place);
 }
 

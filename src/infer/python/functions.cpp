@@ -10,11 +10,12 @@
 namespace npulint {
 namespace {
 
-// The interpreter and the rules never ask for these, so a callee runs the same without them.
-constexpr Doubts kOnlyWeighed{Doubt::Undecided,          Doubt::UndecidedOnArguments,
-                              Doubt::UndecidedElsewhere, Doubt::DeviceTest,
-                              Doubt::VersionTest,        Doubt::GuessedTest,
-                              Doubt::Expected,           Doubt::UndecidedInLibrary};
+// A callee seldom or never asks for these, so one summary serves callers with and without them.
+constexpr Doubts kSetAside{
+    Doubt::Undecided,  Doubt::UndecidedOnArguments, Doubt::UndecidedElsewhere,
+    Doubt::DeviceTest, Doubt::VersionTest,          Doubt::GuessedTest,
+    Doubt::Expected,   Doubt::UndecidedInLibrary,   Doubt::Default,
+    Doubt::Guessed,    Doubt::Alternative};
 constexpr std::size_t kLongestProbe = 3;  // statements, in a function called under a short `try`
 
 bool is_recursing(const Machine& m, const Object& function, const Value& self) {
@@ -82,7 +83,7 @@ Situation situation_inside(const Machine& m, const Frame& frame) {
   const bool is_short = function.node->body().count <= kLongestProbe;
   inside.condition = inside.cuda_question = {};
   inside.tested = {};
-  inside.doubts = inside.doubts - kOnlyWeighed -
+  inside.doubts = inside.doubts - kSetAside -
                   Doubts{Doubt::Handled, Doubt::Recovering}.with(Doubt::Probed, !is_short);
   // The methods of other objects are left to Python.
   const bool is_parsed = !function.owner || (self && self->is_cell());
@@ -183,7 +184,7 @@ Value call_function(Machine& m, Object& function, const Call& made, bool is_forw
       .depth = m.frame->depth + 1,
       .budget = *budget,
       .call_site = made.site,
-      .set_aside = m.now.doubts & kOnlyWeighed,
+      .set_aside = m.now.doubts & kSetAside,
       .is_forward = is_forward,
       .given_tensors =
           !is_root &&

@@ -136,7 +136,7 @@ void execute_assert(Machine& m, const Node& node) {
   const bool is_literal = node[0].count == 0 && !node[0].is(Syntax::Identifier);
   if (truth.is(false) && (is_literal || truth.topics.has(Topic::Device))) m.alive = false;
   if (truth.value == Tri::No && truth.lacking_cuda)
-    refuse_without_cuda(m, m.site(node[0]), truth.question ? truth.question : m.last_cuda_question);
+    refuse_without_cuda(m, m.site(node[0]), truth.question ? truth.question : m.cuda_question());
 }
 
 void execute_delete(Machine& m, const Node& target) {

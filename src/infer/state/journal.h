@@ -2,6 +2,8 @@
 
 // How the interpreter lets its calls be answered from summaries. summary/ has the means.
 
+#include <array>
+
 #include "base/function_ref.h"
 #include "infer/event/arguments.h"
 #include "infer/event/observation.h"
@@ -44,6 +46,12 @@ struct Lookup {
 inline std::uint64_t hash_of(const Lookup& lookup) {
   return mix(hash_of(lookup.table), lookup.name.hash());
 }
+
+// A call seldom asks about its callers' doubts. It then looks one of these up in the process.
+inline const std::array<std::pair<Doubt, Name>, 3> kAskedDoubts{
+    {{Doubt::Default, Name("<default>")},
+     {Doubt::Guessed, Name("<guessed>")},
+     {Doubt::Alternative, Name("<alternative>")}}};
 
 class Journal {
  public:

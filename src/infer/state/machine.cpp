@@ -1,5 +1,7 @@
 #include "infer/state/machine.h"
 
+#include <algorithm>
+
 #include "infer/state/settings.h"
 #include "project/shim.h"
 
@@ -78,9 +80,20 @@ bool Machine::follows_backward() const {
   return last.count > 0 && last.branch == now.branch && last.loop == now.loop;
 }
 
-Doubts Machine::all_doubts(Doubts own) const {
-  for (const Frame* running = frame; running; running = running->caller) own |= running->set_aside;
-  return own;
+bool Machine::is_doubted(Doubt doubt) {
+  if (now.doubts.has(doubt)) return true;
+  const auto* const asked = std::find_if(kAskedDoubts.begin(), kAskedDoubts.end(),
+                                         [&](const auto& each) { return each.first == doubt; });
+  if (asked == kAskedDoubts.end())
+    forgo_summaries();
+  else
+    note({&process, asked->second});
+  return all_doubts({}).has(doubt);
+}
+
+Place Machine::cuda_question() {
+  if (cuda_questioned <= frame->budget.started) forgo_summaries();
+  return last_cuda_question;
 }
 
 void Machine::observe(const Observation& observation) {

@@ -33,7 +33,7 @@ struct Frame {
   int depth = 0;
   Budget budget;
   Site call_site;
-  Doubts set_aside;  // those of the caller's path that only weigh on findings
+  Doubts set_aside;  // those of the caller's path
 
   bool is_forward = false;
   bool given_tensors = false;  // by a caller, and not as an entry point
@@ -52,6 +52,11 @@ struct Frame {
   Name wanted;                           // the one name to take from its imports
 
   bool is_importing() const { return statement != UINT32_MAX; }
+  Doubts inherited_doubts() const {
+    Doubts all;
+    for (const Frame* running = this; running; running = running->caller) all |= running->set_aside;
+    return all;
+  }
 };
 
 // Adds doubts to the path until the end of the scope, and leaves those that arise meanwhile.
@@ -83,7 +88,8 @@ struct Tally {
   int deepest_call = 0;
   int deepest_nesting = 0;
   Place last_cuda_question;
-  Place npu_touched;  // where the NPU was last used for certain
+  std::uint64_t cuda_questioned = 0;  // at that step
+  Place npu_touched;                  // where the NPU was last used for certain
 };
 
 struct Machine final : Scene, Tally {
@@ -91,6 +97,7 @@ struct Machine final : Scene, Tally {
       : project(analysed), checked(checked_file), listener(std::move(on_event)) {}
 
   const Situation& situation() const override { return now; }
+  bool is_doubted(Doubt doubt) override;
   Modes modes() override;
   Value jit_compile() const override;
   bool under_shim() override;
@@ -136,7 +143,9 @@ struct Machine final : Scene, Tally {
     if (journal) journal->note(lookup);
   }
   // With those that the running calls have set aside.
-  Doubts all_doubts(Doubts own) const;
+  Doubts all_doubts(Doubts own) const { return frame ? own | frame->inherited_doubts() : own; }
+  // The last place that asked for CUDA, for an answer that has lost its own.
+  Place cuda_question();
   bool is_importing() const { return entry == &entries.front(); }
   // The globals of a module. `stem` is as in Module.
   Object& file_scope(Name stem, FileId file);

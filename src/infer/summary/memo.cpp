@@ -14,8 +14,10 @@ constexpr std::size_t kStepsPerObject = 16;
 // Below all of the interpreter's limits on nesting.
 constexpr int kDeepestNesting = 200;
 
-// What the table holds, whatever the current world makes of it.
-Value look_up(Machine& m, const Lookup& lookup) {
+// What the table holds for that call, whatever the current world makes of it.
+Value look_up(Machine& m, const Frame& call, const Lookup& lookup) {
+  for (const auto& [doubt, name] : kAskedDoubts)
+    if (lookup.name == name) return Value::boolean(call.inherited_doubts().has(doubt));
   const Scoped as_stored(m.now.world, World::Usual);
   if (lookup.table->is(Sort::Class))
     return find_member(m, *lookup.table->info, lookup.name, lookup.after);
@@ -122,7 +124,7 @@ void Memo::read(Attempt& attempt, const Lookup& lookup) {
     }
     input.put(kNothing);
   } else {
-    input.value(look_up(m_, lookup));
+    input.value(look_up(m_, *attempt.frame, lookup));
   }
   input.finish();
   attempt.lookups.insert(lookup);

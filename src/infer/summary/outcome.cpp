@@ -84,7 +84,9 @@ void encode_tally(Encoder& encoder, const Machine& m, const Tally& before) {
   for (const auto count :
        {&Tally::forks, &Tally::loops, &Tally::unfollowed, &Tally::effects, &Tally::uses_of_npu})
     encoder.put(m.*count - before.*count);
-  encoder.place(m.last_cuda_question);
+  const bool has_asked = m.cuda_questioned > before.steps;
+  encoder.put(has_asked ? m.cuda_questioned - before.steps : 0);
+  if (has_asked) encoder.place(m.last_cuda_question);
   encoder.place(m.uses_of_npu == before.uses_of_npu ? Place() : m.npu_touched);
   encoder.bytes(m.now.autocast.enabled);
 }
@@ -98,7 +100,10 @@ void decode_tally(Decoder& decoder, Machine& m) {
   for (const auto count :
        {&Tally::forks, &Tally::loops, &Tally::unfollowed, &Tally::effects, &Tally::uses_of_npu})
     m.*count += decoder.get();
-  decoder.place(m.last_cuda_question);
+  if (const std::uint64_t asked = decoder.get(); asked != 0) {
+    m.cuda_questioned = m.steps - steps + asked;
+    decoder.place(m.last_cuda_question);
+  }
   Place touched;
   decoder.place(touched);
   if (touched) m.npu_touched = touched;
@@ -121,7 +126,6 @@ void encode_input(Encoder& encoder, Machine& m, const Frame& frame, const Call& 
   encoder.values(hidden);
   for (const Name keyword : perhaps_keywords) encoder.plain(keyword);
   encode_situation(encoder, m.now, m.follows_backward());
-  encoder.place(m.last_cuda_question);
   encoder.object(&m.process);
   encoder.object(&m.clobbered);
   encoder.finish();

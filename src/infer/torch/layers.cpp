@@ -161,13 +161,14 @@ Value run_wrapped(Machine& m, Object& wrapper, Call made) {
 void check_arguments(Machine& m, const Object& module, const Call& made) {
   const OperationApi& operation = *module.layer->operation;
   const Arguments& given = made.arguments;
-  // A layer that the defaults chose may not be the one that this call was written for.
-  if (m.now.doubts.has(Doubt::Default) || given.more_positional || given.more_keywords ||
+  if (given.more_positional || given.more_keywords ||
       !is_one_of(operation.shape, {"loss", "same", "linear", "conv", "pool", "adaptive_pool",
                                    "embedding", "channel_norm", "layer_norm", "flatten"}))
     return;
   const std::size_t accepted = operation.shape == "loss" ? 2 : 1;
   const std::size_t count = given.positional.size();
+  // A layer that the defaults chose may not be the one that this call was written for.
+  if (count == accepted || m.is_doubted(Doubt::Default)) return;
   if (count > accepted) {
     m.emit(
         CallMismatch{made.site, module, {}, CallMismatch::Problem::TooMany, {}, accepted, count});

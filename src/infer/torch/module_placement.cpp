@@ -28,7 +28,7 @@ void change_tensors(Machine& m, Object& module, Change change) {
     if (!tensor || (cell.name != kWeights && !tensor->moves_with_module)) continue;
     const bool holds_data = cell.name != kWeights || is_trainable(module) == Tri::Yes;
     Value after = changed(m, cell.value, change, holds_data);
-    after.set_likely(after.likely() || m.now.doubts.has(Doubt::Default));
+    after.set_likely(after.likely() || m.is_doubted(Doubt::Default));
     m.store(module, cell.name, after);
   }
 }
@@ -113,7 +113,7 @@ void forget_placement(Machine& m, Object& module) {
       return after;
     };
     Value after = changed(m, cell.value, forget, false);
-    after.set_likely(after.likely() || m.now.doubts.has(Doubt::Default));
+    after.set_likely(after.likely() || m.is_doubted(Doubt::Default));
     m.heap.write(module, cell.name, after);
   }
   if (module["training"_name].is_constant())

@@ -147,11 +147,12 @@ void record(Step& step, Name path, Tensor& result) {
            (earlier->path == path || !m.now.doubts.has(Doubt::InLibrary));
   });
   if (!is_new || m.now.world == World::CudaOnly) return;
-  const Recorded* kept =
-      m.make.arena.keep(Recorded{&step.api, path, step.definition, m.make.arena.keep(step.input),
-                                 m.make.arena.keep_all(step.arguments.values), result.device,
-                                 (m.now.doubts & Doubts{Doubt::Default, Doubt::Guessed})
-                                     .with(Doubt::Default, grad_enabled(m) == Tri::Unknown)});
+  const Recorded* kept = m.make.arena.keep(Recorded{
+      &step.api, path, step.definition, m.make.arena.keep(step.input),
+      m.make.arena.keep_all(step.arguments.values), result.device,
+      Doubts()
+          .with(Doubt::Guessed, m.is_doubted(Doubt::Guessed))
+          .with(Doubt::Default, grad_enabled(m) == Tri::Unknown || m.is_doubted(Doubt::Default))});
   add_recorded(m.make, result, {.recorded = m.make.arena.keep_all(std::array{kept})});
 }
 

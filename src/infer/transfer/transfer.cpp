@@ -48,7 +48,7 @@ void Step::expect(Size expected, Size found) {
   if (failed || !expected.differs(found)) return;
   failed = true;
   if (input.may_be_halved && found.equals(expected * 2)) return;
-  if (m.now.doubts.has(Doubt::Default)) m.mark({Mark::Kind::DefaultsMisfit});
+  if (m.is_doubted(Doubt::Default)) m.mark({Mark::Kind::DefaultsMisfit});
   m.emit(SizeMismatch{
       site, definition, layer ? layer->layer->name : api.name, expected, found, input,
       contains(api.shape, "conv") || api.shape == "channel_norm" ? "channels" : "features",

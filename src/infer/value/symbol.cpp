@@ -36,7 +36,8 @@ Symbol compute(const Derivation& from) {
 Symbol Derivation::symbol() const {
   const Symbol made = compute(*this);
   // A division may give back what was there from the start.
-  if (newest && made != 1 && made != kGlobalRank && !Symbols::is_fresh(made))
+  if (newest && made != 1 && made != kGlobalRank && !Symbols::is_fresh(made) &&
+      std::exchange(newest->recent_[hash_of(made) >> 55U], made) != made)
     newest->derived_.insert(made, *this);
   return made;
 }

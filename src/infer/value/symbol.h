@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "base/flat_map.h"
@@ -46,7 +47,9 @@ class Symbols {
   std::size_t level() const { return derived_.size(); }
   // No symbol that was derived since is in use any more. Forgetting them takes time of its own.
   void rewind(std::size_t level) {
-    if (derived_.size() > 2 * level) derived_.truncate(level);
+    if (derived_.size() <= 2 * level) return;
+    derived_.truncate(level);
+    recent_ = {};
   }
   // Null for a fresh symbol or a constant.
   const Derivation* derivation_of(Symbol symbol) const { return derived_.find(symbol); }
@@ -62,6 +65,7 @@ class Symbols {
   Symbols* outer_;
   std::uint32_t count_ = 0;
   FlatMap<Symbol, Derivation> derived_;
+  std::array<Symbol, 512> recent_{};  // which spare looking into that large table
 };
 
 }  // namespace npulint

@@ -159,10 +159,11 @@ class Workspace {
   }
 
   bool is_worth_saving(const Stamps& stamps) const { return cache_.is_worth_saving(stamps); }
-  bool is_worth_archiving() const { return cache_.is_worth_archiving(); }
+  bool is_worth_archiving() { return cache_.archive().is_worth_writing(); }
 
   void archive(const py::function& write) {
-    cache_.archive([&](std::string_view piece) { write(py::memoryview::from_memory(piece)); });
+    cache_.archive().write(
+        [&](std::string_view piece) { write(py::memoryview::from_memory(piece)); });
   }
 
   void save(const Stamps& stamps, const py::function& write) const {

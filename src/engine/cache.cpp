@@ -9,14 +9,13 @@
 namespace npulint {
 namespace {
 
-// All that the cache has of one file. The last four are empty where they were not worked out.
+// All that the cache has of one file. The last three are empty where they were not worked out.
 struct CachedFile {
   std::string_view path;
   std::string_view stamp;
   std::uint64_t hash = 0;
   std::span<const WordHash> words;
-  Archived archived;
-  std::string_view parsed;
+  Archive::Entry parsed;
   std::string_view run;
   std::string_view verdicts;
 };
@@ -29,8 +28,8 @@ void put(ByteWriter& writer, const CachedFile& record) {
   writer.put_all(record.stamp);
   writer.put(record.hash);
   writer.put_all(record.words);
-  writer.put(record.archived);
-  for (const std::string_view part : {record.parsed, record.run, record.verdicts})
+  writer.put(record.parsed.position);
+  for (const std::string_view part : {record.parsed.loose, record.run, record.verdicts})
     writer.put_all(part);
 }
 
@@ -42,9 +41,13 @@ std::vector<CachedFile> records_in(std::string_view bytes) {
   if (checksum != ByteReader(bytes.substr(reader.rest().size())).get<Checksum>()) return {};
   std::vector<CachedFile> records;
   while (!reader.rest().empty()) {
-    records.push_back({reader.get_text(), reader.get_text(), reader.get<std::uint64_t>(),
-                       reader.get_all<WordHash>(), reader.get<Archived>(), reader.get_text(),
-                       reader.get_text(), reader.get_text()});
+    records.push_back({reader.get_text(),
+                       reader.get_text(),
+                       reader.get<std::uint64_t>(),
+                       reader.get_all<WordHash>(),
+                       {reader.get<Archive::Position>(), reader.get_text()},
+                       reader.get_text(),
+                       reader.get_text()});
   }
   return records;
 }
@@ -78,14 +81,33 @@ void note_removal(const Project& project, std::string_view path, const Words& wo
   note_words(project, key, words, {}, change);
 }
 
-void note_rescans(const Runs& runs, const std::vector<Rescan>& rescans, Change& change) {
+// The files whose summaries a few edited ones asked for, and most likely will again.
+std::vector<FileId> consulted_by(const Project& project,
+                                 const std::vector<const CachedFile*>& edited) {
+  constexpr std::size_t kFew = 4;
+  std::vector<FileId> found;
+  for (FileId file = 0; edited.size() <= kFew && file < project.size(); ++file) {
+    const Key outline = key_of(project.key(file), Aspect::Outline);
+    const auto has_asked = [&](const CachedFile* each) {
+      return Packed(each->run).depends_on(outline) || Packed(each->verdicts).depends_on(outline);
+    };
+    if (any_of(edited, has_asked)) found.push_back(file);
+  }
+  return found;
+}
+
+// Meanwhile, idle threads make the summaries of `consulted`.
+void note_rescans(const Runs& runs, const std::vector<Rescan>& rescans,
+                  const std::vector<FileId>& consulted, Change& change) {
   const Project& project = runs.project();
   const auto prepare = [&](std::size_t index) {
+    if (index >= rescans.size()) return void(project.summary(consulted[index - rescans.size()]));
     const auto& [file, before, is_edited, parsed] = rescans[index];
     project.words(file);
     if (!parsed.empty()) project.summary(file);
   };
-  in_parallel(rescans.size(), runs.options().jobs, prepare, [](std::size_t, std::size_t) {});
+  in_parallel(rescans.size() + consulted.size(), runs.options().jobs, prepare,
+              [](std::size_t, std::size_t) {});
   for (const auto& [file, before, is_edited, parsed] : rescans) {
     note_words(project, project.key(file), before, project.words(file), change);
     if (is_edited)
@@ -96,22 +118,9 @@ void note_rescans(const Runs& runs, const std::vector<Rescan>& rescans, Change& 
 
 }  // namespace
 
-std::string_view Cache::parsed_in(const Known& known) const {
-  const auto& [offset, size, checksum] = known.archived;
-  if (size == 0 || offset > archive_.size()) return known.parsed;
-  const std::string_view bytes = archive_.substr(offset, size);
-  return bytes.size() == size && Checksum().with(bytes) == checksum ? bytes : "";
-}
-
-std::string Cache::parsed_now(FileId file) const {
-  const std::string_view kept = parsed_in(known_[file]);
-  return kept.empty() && project_.has_parsed(file) ? pack_parsed(project_, file)
-                                                   : std::string(kept);
-}
-
 void Cache::restore(std::string_view bytes, std::string_view archive, const Stamps& stamps,
                     const std::vector<std::string>& changed) {
-  archive_ = archive;
+  archive_.open(archive);
   std::vector<CachedFile> records = records_in(bytes);
   if (records.empty()) return;
   // Files from outside get their ids again by being met in the same order.
@@ -130,6 +139,7 @@ void Cache::restore(std::string_view bytes, std::string_view archive, const Stam
     change.keys.insert(key_of(key_of_file(path), Aspect::Text));
 
   std::vector<Rescan> rescans;
+  std::vector<const CachedFile*> edited;
   for (const CachedFile& record : records) {
     Words words = relisting.renumbered({record.words.begin(), record.words.end()});
     const FileId file = project_.find(record.path);
@@ -140,23 +150,23 @@ void Cache::restore(std::string_view bytes, std::string_view archive, const Stam
     const bool is_untouched = !stamps[file].empty() && stamps[file] == record.stamp;
     const std::uint64_t hash = is_untouched ? record.hash : hash_of(project_, file);
     const bool is_edited = hash != record.hash;
-    const Known before{record.stamp, hash, record.parsed, record.archived};
-    known_[file] = is_edited ? Known{record.stamp, hash} : before;
-    project_.offer_tree(file, [this, file]() -> std::optional<Tree> {
-      const std::string_view parsed = parsed_in(known_[file]);
-      return parsed.empty() ? std::nullopt : std::optional(unpack_tree(parsed));
-    });
+    known_[file] = {record.stamp, hash};
+    if (is_edited)
+      edited.push_back(&record);
+    else
+      archive_.adopt(file, record.parsed);
     if (!record.run.empty()) runs_.kept(file).adopt(Packed(record.run));
     if (!record.verdicts.empty()) runs_.verdicts(file).adopt(Packed(record.verdicts));
     if (is_edited || relisting.may_redirect(file, words))
-      rescans.push_back({file, std::move(words), is_edited, is_edited ? parsed_in(before) : ""});
+      rescans.push_back(
+          {file, std::move(words), is_edited, is_edited ? archive_.at(record.parsed) : ""});
     else
       project_.adopt_words(file, std::move(words));
   }
   for (FileId file = 0; file < project_.size(); ++file) {
     if (!known_[file].hash) rescans.push_back({file});
   }
-  note_rescans(runs_, rescans, change);
+  note_rescans(runs_, rescans, consulted_by(project_, edited), change);
 
   has_changes_ = !change.is_empty();
   if (has_changes_) runs_.follow(std::move(change));
@@ -166,37 +176,11 @@ void Cache::restore(std::string_view bytes, std::string_view archive, const Stam
 bool Cache::is_worth_saving(const Stamps& stamps) const {
   bool has_news = has_changes_ || count_results(runs_) != restored_;
   for (FileId file = 0; file < project_.size(); ++file) {
-    const auto& [stamp, hash, parsed, archived] = known_[file];
+    const auto& [stamp, hash] = known_[file];
     if (hash && project_.has_read(file) && *hash != hash_of(project_, file)) return false;
     has_news = has_news || stamp != stamps[file];
   }
   return has_news;
-}
-
-bool Cache::is_worth_archiving() const {
-  constexpr std::size_t kArchivedForEachOther = 16;
-  std::size_t archived = 0;
-  std::size_t others = 0;
-  for (FileId file = 0; file < project_.size(); ++file) {
-    const Known& known = known_[file];
-    if (known.archived.size != 0 && (!project_.has_parsed(file) || !parsed_in(known).empty()))
-      ++archived;
-    else if (!known.parsed.empty() || project_.has_parsed(file))
-      ++others;
-  }
-  return others * kArchivedForEachOther > archived;
-}
-
-void Cache::archive(FunctionRef<void(std::string_view)> write) {
-  std::vector<Archived> all;
-  std::uint64_t offset = 0;
-  for (FileId file = 0; file < project_.size(); ++file) {
-    const std::string bytes = parsed_now(file);
-    all.push_back({offset, bytes.size(), Checksum().with(bytes)});
-    offset += bytes.size();
-    write(bytes);
-  }
-  rearchived_ = std::move(all);
 }
 
 void Cache::save(const Stamps& stamps, FunctionRef<void(std::string_view)> write) const {
@@ -204,12 +188,15 @@ void Cache::save(const Stamps& stamps, FunctionRef<void(std::string_view)> write
   ByteWriter writer;
   Checksum checksum;
   for (FileId file = 0; file < project_.size(); ++file) {
-    const Known& known = known_[file];
-    const Archived archived = rearchived_.empty() ? known.archived : rearchived_[file];
-    const std::string parsed = archived.size == 0 ? parsed_now(file) : "";
-    put(writer, {project_.path(file), stamps[file],
-                 known.hash ? *known.hash : hash_of(project_, file), project_.words(file), archived,
-                 parsed, bytes_of(runs_.kept(file).peek()), bytes_of(runs_.verdicts(file).peek())});
+    const std::optional<std::uint64_t>& hash = known_[file].hash;
+    const std::string loose = archive_.loose_of(file);
+    put(writer, {project_.path(file),
+                 stamps[file],
+                 hash ? *hash : hash_of(project_, file),
+                 project_.words(file),
+                 {archive_.position_of(file), loose},
+                 bytes_of(runs_.kept(file).peek()),
+                 bytes_of(runs_.verdicts(file).peek())});
     if (writer.bytes.size() < kPiece) continue;
     checksum = checksum.with(writer.bytes);
     write(writer.bytes);

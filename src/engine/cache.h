@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
-#include "engine/bytes.h"
+#include "engine/archive.h"
 #include "engine/runs.h"
 
 namespace npulint {
@@ -13,18 +13,9 @@ namespace npulint {
 // For each file, something that differs once it has been written to. Empty where that is not sure.
 using Stamps = std::vector<std::string>;
 
-// Where in the archive a file's tree and digest lie.
-struct Archived {
-  std::uint64_t offset = 0;
-  std::uint64_t size = 0;
-  Checksum checksum;
-};
-
 // Carries each file's words, tree, digest, run and verdicts over to the next process. The caller
 // sees to it that the build, the options and the installed packages are the same.
-//
-// Trees and digests are large and seldom change, so most of them lie apart in an archive, of which
-// only the parts in use are read.
+
 class Cache {
  public:
   Cache(Project& project, Runs& runs) : project_(project), runs_(runs) {}
@@ -36,10 +27,8 @@ class Cache {
                const std::vector<std::string>& changed);
   // Not if there is nothing new, or a file changed during the run.
   bool is_worth_saving(const Stamps& stamps) const;
-  // Whether enough files have been parsed since the archive was written.
-  bool is_worth_archiving() const;
-  // It comes before `save`, which then refers to it.
-  void archive(FunctionRef<void(std::string_view)> write);
+  // If it is to be written, that comes before `save`, which then refers to it.
+  Archive& archive() { return archive_; }
   void save(const Stamps& stamps, FunctionRef<void(std::string_view)> write) const;
 
  private:
@@ -47,20 +36,13 @@ class Cache {
   struct Known {
     std::string_view stamp;
     std::optional<std::uint64_t> hash;
-    std::string_view parsed;  // if it is newer than the archive
-    Archived archived;
   };
-
-  // Empty if it has none, or the archive is damaged or another one.
-  std::string_view parsed_in(const Known& known) const;
-  std::string parsed_now(FileId file) const;
 
   Project& project_;
   Runs& runs_;
   std::vector<Known> known_{project_.size()};
-  std::string_view archive_;
-  std::vector<Archived> rearchived_;  // by file, once a new archive has been written
-  std::size_t restored_ = 0;          // how many results still hold
+  Archive archive_{project_};
+  std::size_t restored_ = 0;  // how many results still hold
   bool has_changes_ = true;
 };
 

@@ -28,6 +28,12 @@ Packed joined(const Parts& parts) {
 
 }  // namespace
 
+bool Packed::depends_on(Key key) const {
+  if (bytes_.empty()) return false;
+  const std::span<const Key> footprint = parts_of(*this).footprint;
+  return std::binary_search(footprint.begin(), footprint.end(), key);
+}
+
 std::optional<Packed> Packed::after(const Change& change) const {
   const auto [footprint, places, body] = parts_of(*this);
   if (change.touches(footprint)) return std::nullopt;

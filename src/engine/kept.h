@@ -22,6 +22,7 @@ class Packed {
   explicit Packed(std::string_view bytes) : bytes_(bytes) {}
 
   std::string_view bytes() const { return bytes_; }
+  bool depends_on(Key key) const;
   // Nothing if it no longer holds.
   std::optional<Packed> after(const Change& change) const;
 

@@ -17,9 +17,9 @@ bool stops(const Node& block) {
 bool returns(const Node& block) { return block.back().is(Syntax::Return); }
 
 // Whether the name stands for something else that works, once its import has failed.
-bool is_replaced(const Node& root, Name name) {
+bool is_replaced(const Project& project, FileId file, Name name) {
   bool found = false;
-  walk(root, [&](const Node& node) {
+  walk(project.tree(file).root, [&](const Node& node) {
     found = found || (node.is(Syntax::Try) && has_stand_in(node, name));
     return holds_statements(node);
   });
@@ -62,7 +62,7 @@ bool Guards::have_way_around(FileId file, const std::vector<const Node*>& path) 
     if (turns_away(file, depth > 0 ? *path[depth - 1] : kEmptyNode, *path[depth], path[depth + 1]))
       return true;
   }
-  return !path.empty() && is_replaced(project_.tree(file).root, root_name(*path.back()).name);
+  return !path.empty() && project_.answer(is_replaced, file, root_name(*path.back()).name);
 }
 
 }  // namespace npulint

@@ -1,10 +1,14 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 from typing import NoReturn
 
 from npulint.errors import UsageError
 from npulint.messages.language import LANGUAGES
+
+# argparse tries each option on a formatter, and measuring the terminal would load shutil.
+_UNMEASURED = partial(argparse.HelpFormatter, width=80)
 
 
 class Parser(argparse.ArgumentParser):
@@ -14,7 +18,7 @@ class Parser(argparse.ArgumentParser):
         """The arguments choose the language of the help, wherever `--lang` stands among them."""
         prog = "npulint" if command == "check" else f"npulint {command}"
         # An abbreviation would stop working as soon as another option shared it.
-        super().__init__(prog=prog, usage=usage, allow_abbrev=False)
+        super().__init__(prog=prog, usage=usage, formatter_class=_UNMEASURED, allow_abbrev=False)
         self._command, self._arguments = command, arguments
         self._positionals.title, self._optionals.title = "arguments", "options"
 

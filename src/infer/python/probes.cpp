@@ -4,7 +4,7 @@
 
 namespace npulint {
 
-constexpr std::size_t kLongestProbe = 2;
+constexpr int kLongestProbe = 2;
 
 bool handles_failure(const Node& handler) {
   bool catches = !handler[0];

@@ -9,7 +9,8 @@ using What = TrainingStep::What;
 void check_scaler(const TrainingStep& step, Context& cx) {
   if ((step.what != What::ScalerStep && step.what != What::Unscale) || step.stage != kReady) return;
   const Scaler& scaler = *step.scaler;
-  const bool raises = !scaler.last_scale.place && !scaler.handed_in && cx.now().from_top_level;
+  const bool raises =
+      !scaler.last_scale.place && !scaler.handed_in && cx.started(Start::AtTopLevel);
   if (step.gradients == kPlainGradients && goes_with_backward(step, cx)) {
     cx.report(step.backward.site, raises ? failure_of(scaler) : Severity::Warning,
               "amp.unscaled-backward")

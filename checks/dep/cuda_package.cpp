@@ -68,7 +68,7 @@ void check_import(const Imported& imported, Context& cx) {
   };
   if (any_of(path_to(cx.project(), imported.site.place), is_for_checkers)) return;
   const bool is_optional =
-      (cx.now().function && !cx.now().from_top_level && !is_opened_for_npu(cx)) ||
+      (cx.now().function && !cx.started(Start::AtTopLevel) && !is_opened_for_npu(cx)) ||
       is_imported_only_on_demand(cx.project(), file);
   report(cx, imported.site, *package, is_optional ? Severity::Note : Severity::Warning,
          {Hazard::Import, Hazard::Unconditional});
@@ -100,7 +100,7 @@ void check_refusal(const CudaAbsent& absent, Context& cx) {
     const Name module = node->is(Syntax::Import) ? (*node)[0].name : node->name;
     if (const auto package = is_named ? find_package(module.text()) : std::nullopt)
       report(cx, absent.site, *package,
-             cx.now().from_top_level ? Severity::Warning : Severity::Note, Hazard::Guarded);
+             cx.started(Start::AtTopLevel) ? Severity::Warning : Severity::Note, Hazard::Guarded);
   }
 }
 

@@ -123,7 +123,7 @@ void check_refusal(const CudaAbsent& absent, Context& cx) {
   const auto asks_for_feature = [](std::string_view name) {
     return in_group("nvidia-helper", Name(name));
   };
-  const bool is_guard = !cx.now().from_top_level && cx.now().function &&
+  const bool is_guard = !cx.started(Start::AtTopLevel) && cx.now().function &&
                         (cx.references_in(absent.site.place).has_name(asks_for_feature) ||
                          guards_nvidia_code(cx.workbench(), absent.site.place));
   // A module that raises ImportError expects its importers to do without it.
@@ -136,7 +136,7 @@ void check_refusal(const CudaAbsent& absent, Context& cx) {
   const bool is_caught = !cx.now().function &&
                          !cx.project().importers(absent.site.place.file).empty() &&
                          any_of(path_to(cx.project(), absent.site.place), is_optional);
-  const Severity if_meant = cx.now().from_top_level ? Severity::Error : Severity::Warning;
+  const Severity if_meant = cx.started(Start::AtTopLevel) ? Severity::Error : Severity::Warning;
   const bool is_outright =
       cx.references_in(absent.site.place).imported.contains("torch.cuda.is_available"_name);
   report(cx, absent.site, is_guard || is_caught ? Severity::Note : if_meant, "device.cuda-required")

@@ -19,7 +19,7 @@ void report(Context& cx, const Site& site) {
   // Only a program in the native style is meant for no other machine.
   const std::string line = "import torch_npu  # noqa: F401\n";
   const bool is_native = cx.preferences().fix_style == FixStyle::Native;
-  cx.report(site, cx.now().from_top_level ? Severity::Error : Severity::Warning,
+  cx.report(site, cx.started(Start::AtTopLevel) ? Severity::Error : Severity::Warning,
             "device.missing-import")
       .is(Hazard::Import)
       .once(Once::PerFile)

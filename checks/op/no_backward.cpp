@@ -32,7 +32,7 @@ void check_backward(const TrainingStep& step, Context& cx) {
 // A model's own file cannot tell training from inference. Any run that calls the model can.
 void check_model(const Operation& operation, Context& cx) {
   if (!has_backward_facts(operation.api.name)) return;
-  if (!cx.now().from_module) {
+  if (!cx.started(Start::InModule)) {
     if (!cx.is_doubted(Doubt::Alternative)) cx.refute(operation.definition.place);
   } else if (operation.keeps_gradient && operation.device.on_npu()) {
     cx.report(operation.definition, Severity::Note, "op.no-backward-if-trained")

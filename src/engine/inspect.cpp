@@ -48,7 +48,7 @@ std::vector<Insight> inspect(const Runs& runs, FileId file) {
   m.observer = [&](const Node& node, const Value& value, bool is_assigned) {
     const bool is_name = node.is(Syntax::Identifier) || node.is(Syntax::Attribute);
     if (!is_name || m.frame->file != file || m.now.quiet || m.now.world != World::Usual) return;
-    const Seen next{reduced(value), is_assigned, m.now.from_top_level};
+    const Seen next{reduced(value), is_assigned, m.started(Start::AtTopLevel)};
     const auto [entry, is_new] =
         all.try_emplace(node.is(Syntax::Attribute) ? name_of_attribute(node) : node.span, next);
     Seen& seen = entry->second;

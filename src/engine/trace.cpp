@@ -47,7 +47,7 @@ std::vector<LayerOutput> trace_model(const Project& project, FileId file) {
     // On a path that may not be taken, nothing is claimed of the real run.
     const bool is_sure =
         !m.all_doubts(m.now.doubts).has_any({Doubt::Undecided, Doubt::Alternative}) &&
-        m.now.from_top_level && !runs_in_constructor(m);
+        m.started(Start::AtTopLevel) && !runs_in_constructor(m);
     if (called && is_sure && (*called)->result.tensor())
       calls.emplace_back(&(*called)->module, *(*called)->result.tensor());
   });

@@ -35,6 +35,10 @@ bool sets_up(const Node& statement) {
   });
 }
 
+std::optional<Module> module_called(const Project& project, FileId from, Name dotted) {
+  return find_module(project, from, dotted.text());
+}
+
 // Looks through a statement, and through the top levels of the project's files that it imports.
 class Loading {
  public:
@@ -62,7 +66,7 @@ class Loading {
   bool finds_in_module(FileId from, std::string_view dotted) {
     const std::string_view package = before_last(dotted, '.');
     if (!package.empty() && !package.ends_with('.') && finds_in_module(from, package)) return true;
-    return finds_in(find_module(project_, from, dotted));
+    return finds_in(project_.answer(module_called, from, Name(dotted)));
   }
 
   bool finds_in(const std::optional<Module>& module) {

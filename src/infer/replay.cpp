@@ -122,7 +122,7 @@ void enter_modes(Machine& m, const Record& record, const Site& site) {
       any_of(record.way, [&](Place place) { return is_probed(m.project, place); });
   m.now = {.callers = site.callers,
            .doubts = Doubts().with(Doubt::Probed, is_tried),
-           .from_top_level = true,
+           .starts = Start::AtTopLevel,
            .grad = tri(record.grad),
            .autocast = {tri(!record.autocast.empty()), dtype_of(record.autocast)}};
   m.alive = true;

@@ -27,6 +27,12 @@ bool runs_on_batches(Name method) {
                                    "test_step", "predict_step"});
 }
 
+Starts starts_of(const Entry& entry) {
+  return Starts()
+      .with(Start::AtTopLevel, !entry.function && !entry.type)
+      .with(Start::InModule, entry.is_of_module());
+}
+
 class Run {
  public:
   Run(Machine& m, std::uint64_t most_steps) : m_(m), most_steps_(most_steps) {}
@@ -37,7 +43,7 @@ class Run {
             .budget = {0, std::clamp(most_steps_, Budget::kSmall, Budget::kAtTopLevel)}};
     const Scoped in_file(m_.frame, &top_);
     m_.entry = &m_.entries.emplace_back(Entry{.number = 1});
-    m_.now = {.from_top_level = true, .has_no_inputs = true, .mindspore = is_for_mindspore_};
+    m_.now = {.starts = {Start::AtTopLevel, Start::WithoutInputs}, .mindspore = is_for_mindspore_};
     if (m_.project.is_native(m_.checked)) return run_native(m_);
     m_.emit(FileBegun{m_.project.tree(m_.checked).root});
     execute(m_, m_.project.tree(m_.checked).root);
@@ -89,16 +95,15 @@ class Run {
     const auto is_for_cuda = [](const Object* named) {
       return named && meanings_of(named->node->name).has(Meaning::ForCuda);
     };
+    const bool has_no_inputs = entry.function && (entry.function->node->parameters().count == 0 ||
+                                                  is_test(*entry.function));
     m_.alive = true;
     m_.now = {.doubts = Doubts()
                             .with({Doubt::DeviceTest, Doubt::GuessedTest},
                                   is_for_cuda(entry.function) || is_for_cuda(entry.type))
                             .with(Doubt::Expected, runs_under_mock(m_, entry)),
               .quiet = ignores_defaults_,
-              .from_top_level = !entry.function && !entry.type,
-              .has_no_inputs = entry.function && (entry.function->node->parameters().count == 0 ||
-                                                  is_test(*entry.function)),
-              .from_module = entry.is_of_module(),
+              .starts = starts_of(entry).with(Start::WithoutInputs, has_no_inputs),
               .ignores_defaults = ignores_defaults_,
               .mindspore = entry.type && entry.type->info->is_module ? entry.type->is_cell()
                                                                      : is_for_mindspore_,
@@ -274,8 +279,7 @@ class Run {
       const Scoped its_run(m_.entry, &entry);
       const Scoped as_built(m_.now, {.callers = object.site.callers,
                                      .doubts = Doubt::Alternative,
-                                     .from_top_level = !entry.function && !entry.type,
-                                     .from_module = entry.is_of_module(),
+                                     .starts = starts_of(entry),
                                      .mindspore = object.is_cell(),
                                      .autocast = {Tri::Unknown}});
       m_.alive = true;

@@ -67,6 +67,7 @@ class Context {
 
   const Situation& now() const { return now_; }
   bool is_doubted(Doubt doubt) const { return scene_.is_doubted(doubt); }
+  bool started(Start how) const { return scene_.started(how); }
   Modes modes() const { return scene_.modes(); }
   bool under_shim() const { return scene_.under_shim(); }
   const MindSporeSettings& mindspore_settings() const { return scene_.mindspore_settings(); }

@@ -105,9 +105,9 @@ Name name_in_rows(Name called) {
 // Code that is run on its own may be meant for another chip, in a project that tells them apart.
 // Nor need any caller leave a helper its defaults.
 bool may_never_be_met(const Breach& breach, const Context& cx) {
-  const Situation& now = cx.now();
-  if (now.from_top_level) return false;
-  if (breach.limit.condition && !now.from_module && cx.is_doubted(Doubt::Default)) return true;
+  if (cx.started(Start::AtTopLevel)) return false;
+  if (breach.limit.condition && !cx.started(Start::InModule) && cx.is_doubted(Doubt::Default))
+    return true;
   return breach.claim.chips != kAllChips && is_used_anywhere(cx.project(), "get_soc_version"_name);
 }
 

@@ -28,24 +28,27 @@ class Search {
  public:
   Search(const Project& project, Guards* guards) : project_(project), guards_(guards) {}
 
-  // Whether every way to the place has a fallback.
-  bool visit(Place place) {
+  // Whether every way to the place has a fallback. Asking the guards takes a run of their file, so
+  // it is left out where the answer does not `matter`.
+  bool visit(Place place, bool matters) {
     const std::vector<const Node*> path = path_to(project_.tree(place.file).root, place.span);
-    const bool is_guarded = guards_ && guards_->have_way_around(place.file, path);
+    const bool is_guarded = matters && guards_ && guards_->have_way_around(place.file, path);
     const auto outermost = std::find_if(path.begin(), path.end(), is_definition);
     if (outermost == path.end()) return is_guarded;
     const Node& definition = **outermost;
     if (is_module_class(definition)) add_once(modules_, definition.name);
     // Whoever builds a module may choose another, but that is no fallback inside it.
     const bool are_users_guarded =
-        visit_users(place.file, definition.name) && !is_module_class(definition);
+        visit_users(place.file, definition.name,
+                    matters && !is_guarded && !is_module_class(definition)) &&
+        !is_module_class(definition);
     return is_guarded || are_users_guarded;
   }
 
   std::vector<Name> modules() && { return std::move(modules_); }
 
  private:
-  bool visit_users(FileId home, Name name) {
+  bool visit_users(FileId home, Name name, bool matters) {
     if (!add_once(seen_, std::pair(home, name))) return true;
     if (seen_.size() > kMostDefinitions) return false;
     bool is_used = false;
@@ -70,9 +73,9 @@ class Search {
             return !node.is(Syntax::Alias);
           is_used = true;
           const bool is_alias = statement.is(Syntax::Assign) && statement[0].is(Syntax::Identifier);
-          is_guarded =
-              (is_alias ? visit_users(file, statement[0].name) : visit({file, node.span})) &&
-              is_guarded;
+          is_guarded = (is_alias ? visit_users(file, statement[0].name, matters && is_guarded)
+                                 : visit({file, node.span}, matters && is_guarded)) &&
+                       is_guarded;
           return false;
         });
       }
@@ -90,7 +93,7 @@ class Search {
 
 Reliance reliance_on(const Project& project, Place place, Guards* guards) {
   Search search(project, guards);
-  const bool has_fallback = search.visit(place);
+  const bool has_fallback = search.visit(place, true);
   return {has_fallback, std::move(search).modules()};
 }
 

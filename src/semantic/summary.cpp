@@ -2,6 +2,7 @@
 
 #include "base/algorithm.h"
 #include "base/text.h"
+#include "knowledge/api.h"
 #include "semantic/bindings.h"
 #include "semantic/uses.h"
 
@@ -119,7 +120,7 @@ const Node& root_name(const Node& node) {
 
 Name bound_name(const Node& import, const Node& alias) {
   if (alias[0]) return alias[0].name;
-  return import.is(Syntax::Import) ? Name(before_first(alias.name.text(), '.')) : alias.name;
+  return import.is(Syntax::Import) ? package_of(alias.name) : alias.name;
 }
 
 }  // namespace npulint

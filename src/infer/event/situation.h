@@ -39,6 +39,14 @@ struct Autocast {
   std::optional<std::uint32_t> switched_on;
 };
 
+// Where a run started.
+enum class Start : std::uint8_t {
+  AtTopLevel,
+  WithoutInputs,  // there, or at a function that is handed nothing, such as a test
+  InModule,       // at a module's class, or at code that MindSpore compiles
+};
+using Starts = EnumSet<Start, std::uint8_t>;
+
 struct Situation {
   const Caller* callers = nullptr;
   World world = World::Usual;
@@ -51,9 +59,7 @@ struct Situation {
   // In the first pass over a loop of unknown length, values hold only on this unconditional branch.
   std::optional<std::uint32_t> probing;
   bool quiet = false;             // the code is run for its values, and is judged elsewhere
-  bool from_top_level = false;    // the run started there
-  bool has_no_inputs = false;     // or at a function that is handed nothing, such as a test
-  bool from_module = false;       // or from a module's class, or from code that MindSpore compiles
+  Starts starts;                  // to be asked through `Scene::started`
   bool ignores_defaults = false;  // a second run, in which no whole number has its default
 
   const Object* function = nullptr;           // the innermost that is running
@@ -86,6 +92,7 @@ class Scene {
   virtual const Situation& situation() const = 0;
   // With the doubts of the callers' paths, which the situation leaves out.
   virtual bool is_doubted(Doubt doubt) = 0;
+  virtual bool started(Start how) const = 0;
   virtual Modes modes() = 0;
   // The argument of `set_compile_mode`; Unbound if it was never called.
   virtual Value jit_compile() const = 0;

@@ -37,7 +37,7 @@ Value range(Machine& m, const Call& made) {
   const auto step = made[2].is(Kind::Unbound) ? 1 : made[2].integer();
   Items items;
   // A class that is checked on its own shows all that it has to without its default depth.
-  const bool is_only_default = made.arguments.any_likely() && !m.now.from_top_level;
+  const bool is_only_default = made.arguments.any_likely() && !m.started(Start::AtTopLevel);
   const std::int64_t longest = is_only_default ? kLongestDefaultRange : kLongestRange;
   if (!start || !stop || !step || *step == 0 || (*stop - *start) / *step > longest) {
     items.add_possible(Value::integer(Size()));

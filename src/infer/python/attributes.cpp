@@ -172,7 +172,8 @@ Value get_attribute(Machine& m, const Value& owner, Name name, const Node& node)
 
 Value unknown_attribute(Machine& m, Size owner, Name name) {
   if (owner.is_any()) return with_guess(m, name, {});
-  Symbol symbol = derive_symbol(owner.identity(), name.hash());
+  const bool is_plain = owner == Size::symbolic(owner.symbol());
+  Symbol symbol = derive_symbol(is_plain ? owner.symbol() : owner.identity(), name.hash());
   if (is_clobbered(m, name)) symbol = derive_symbol(symbol, m.clobbered[name].size().identity());
   return with_guess(m, name, Value::unknown(Size::symbolic(symbol)));
 }

@@ -170,7 +170,7 @@ Value define_class(Machine& m, const Node& node) {
 }
 
 Value find_member(Machine& m, const ClassInfo& info, Name name, const Object* after) {
-  m.note({info.order[0].object(), name, after});
+  const Lookup lookup{info.order[0].object(), name, after};
   for (const Value& entry : info.order) {
     if (after) {
       if (entry.object() == after) after = nullptr;
@@ -178,7 +178,10 @@ Value find_member(Machine& m, const ClassInfo& info, Name name, const Object* af
     }
     Value member = Value::unbound();
     if (entry.object()) {
-      member = m.load(*entry.object(), name);
+      if (entry.object()->cells.find(name)) {
+        m.note(lookup);
+        member = m.load(*entry.object(), name);
+      }
       if (member.is(Kind::Unbound) && name == "__init__" && entry.object()->info->writes_init)
         member = Value::library("Dataclass.__init__"_name);
     } else if (const LayerApi* layer = find_layer(entry.api())) {

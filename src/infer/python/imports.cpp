@@ -59,11 +59,10 @@ Value library_named(Machine& m, std::string_view dotted, const Node& node) {
   return module;
 }
 
-Value import_module(Machine& m, std::string_view dotted, const Node& node) {
-  if (const auto& module = m.project.module_named(m.frame->file, Name(dotted))) {
+Value import_module(Machine& m, Name dotted, const Node& node) {
+  if (const auto& module = m.project.module_named(m.frame->file, dotted))
     return Value::of(&scope_of(m, *module));
-  }
-  return dotted.starts_with('.') ? Value() : library_named(m, dotted, node);
+  return dotted.text().starts_with('.') ? Value() : library_named(m, dotted.text(), node);
 }
 
 // A lazy module makes its attributes in a `__getattr__` of its own.
@@ -78,10 +77,10 @@ Value made_on_demand(Machine& m, Object& module, Name name) {
 }
 
 // `import a.b` binds `a`, and must find the same `a` that has a `b`.
-Value import_top(Machine& m, std::string_view dotted, const Node& node) {
-  const std::string_view top = before_first(dotted, '.');
-  if (!m.project.module_named(m.frame->file, Name(dotted))) return Value::library(Name(top));
-  return import_module(m, top, node);
+Value import_top(Machine& m, Name dotted, const Node& node) {
+  const Name top = package_of(dotted);
+  return m.project.module_named(m.frame->file, dotted) ? import_module(m, top, node)
+                                                       : Value::library(top);
 }
 
 bool is_exported(Machine& m, Object& module, Name name) {
@@ -227,9 +226,11 @@ bool imports_only_others(const Machine& m, const Node& part) {
 }
 
 void execute_import(Machine& m, const Node& node) {
-  if (imports_only_others(m, node)) return;
-  const Value source =
-      node.is(Syntax::ImportFrom) ? import_module(m, node.name.text(), node) : Value();
+  const auto binds_wanted = [&](const Node& alias) {
+    return bound_name(node, alias) == m.frame->wanted;
+  };
+  if (!m.frame->wanted.empty() && !any_of(node, binds_wanted)) return;
+  const Value source = node.is(Syntax::ImportFrom) ? import_module(m, node.name, node) : Value();
   for (const Node& alias : node) {
     if (m.frame->file == m.checked) announce_import(m, node, alias);
     // A name that torch_npu lacks raises even if nothing reads it.
@@ -239,8 +240,7 @@ void execute_import(Machine& m, const Node& node) {
     if (node.is(Syntax::ImportFrom)) {
       value = get_attribute(m, source, alias.name, alias);
     } else {
-      value = alias[0] ? import_module(m, alias.name.text(), node)
-                       : import_top(m, alias.name.text(), node);
+      value = alias[0] ? import_module(m, alias.name, node) : import_top(m, alias.name, node);
     }
     store_name(m, bound_name(node, alias), value);
   }

@@ -11,11 +11,13 @@ Object& outermost(Object& scope) { return scope.parent ? outermost(*scope.parent
 }  // namespace
 
 Value as_seen_later(Machine& m, const Object& module, Name name, const Value& value) {
-  const bool in_own_run = module.site.place.file == m.checked && m.now.from_top_level;
+  const FileId file = module.site.place.file;
   const Object* object = value.object();
   const bool is_container = object && (object->is(Sort::List) || object->is(Sort::Dict));
-  if (in_own_run || module.site.place.file == kNoFile || (object && !is_container)) return value;
-  const Summary& summary = m.project.summary(module.site.place.file);
+  if (file == kNoFile || (object && !is_container) ||
+      (file == m.checked && m.started(Start::AtTopLevel)))
+    return value;
+  const Summary& summary = file == m.frame->file ? m.summary() : m.project.summary(file);
   // What starts as a device is one later too, though maybe another.
   if (summary.rebound.contains(name) && !value.is(Kind::Object))
     return value.is(Kind::Device) ? Value::of(Device::assumed()) : Value().about(value.topics);

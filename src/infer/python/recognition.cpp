@@ -25,7 +25,7 @@ void recognise_tensor_on_card(Machine& m, const Node& test) {
   const Node& tensor = test[0][0][0];
   if (test.is(Syntax::Compare) && test[0].name == "type" && test[0][0].name == "device" &&
       (names_card(test[1]) || any_of(test[1], names_card)) && is_unknown_variable(m, tensor) &&
-      !m.now.has_no_inputs)
+      !m.started(Start::WithoutInputs))
     store_name(m, tensor.name,
                m.make.tensor(
                    {.device = Device::assumed(), .nature = Nature::Data, .scaled = Tri::Unknown}));

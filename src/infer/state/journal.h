@@ -47,7 +47,10 @@ inline std::uint64_t hash_of(const Lookup& lookup) {
   return mix(hash_of(lookup.table), lookup.name.hash());
 }
 
-// A call seldom asks about its callers' doubts. It then looks one of these up in the process.
+// A call seldom asks about its callers' doubts, or where the run started. It then looks one of
+// these up in the process.
+inline const std::array<Name, 3> kAskedStarts{Name("<at top level>"), Name("<without inputs>"),
+                                              Name("<in module>")};
 inline const std::array<std::pair<Doubt, Name>, 3> kAskedDoubts{
     {{Doubt::Default, Name("<default>")},
      {Doubt::Guessed, Name("<guessed>")},

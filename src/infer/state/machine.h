@@ -50,6 +50,7 @@ struct Frame {
 
   std::uint32_t statement = UINT32_MAX;  // of a top level that is being imported
   Name wanted;                           // the one name to take from its imports
+  const Summary* summary = nullptr;      // of its file, once that has been asked for
 
   bool is_importing() const { return statement != UINT32_MAX; }
   Doubts inherited_doubts() const {
@@ -98,6 +99,10 @@ struct Machine final : Scene, Tally {
 
   const Situation& situation() const override { return now; }
   bool is_doubted(Doubt doubt) override;
+  bool started(Start how) const override {
+    note({&process, kAskedStarts[static_cast<std::size_t>(how)]});
+    return now.starts.has(how);
+  }
   Modes modes() override;
   Value jit_compile() const override;
   bool under_shim() override;
@@ -111,7 +116,10 @@ struct Machine final : Scene, Tally {
   }
 
   // Of the file whose code is running.
-  const Summary& summary() const { return project.summary(frame->file); }
+  const Summary& summary() const {
+    if (!frame->summary) frame->summary = &project.summary(frame->file);
+    return *frame->summary;
+  }
   Place place(const Node& node) const { return {frame->file, node.span}; }
   Site site(const Node& node) const { return {place(node), now.callers, entry}; }
   // How the running function, or else its file, uses its variables.

@@ -200,10 +200,11 @@ void Encoder::object(const Object* object) {
 void Encoder::contents(const Object& object) {
   cost_ += 2;
   transfer_object(*this, object);
-  // Its members are looked up one by one.
+  // Its members are looked up one by one, and their names tell which it lacks.
   if (object.is(Sort::Class)) {
     const ClassInfo& info = *object.info;
     bytes(info.is_module, info.is_cell, info.is_dataclass, info.writes_init);
+    put(info.member_names);
     return values(info.order);
   }
   if (!is_writing_) {

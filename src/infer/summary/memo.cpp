@@ -16,8 +16,13 @@ constexpr int kDeepestNesting = 200;
 
 // What the table holds for that call, whatever the current world makes of it.
 Value look_up(Machine& m, const Frame& call, const Lookup& lookup) {
-  for (const auto& [doubt, name] : kAskedDoubts)
-    if (lookup.name == name) return Value::boolean(call.inherited_doubts().has(doubt));
+  if (lookup.table == &m.process) {
+    for (const auto& [doubt, name] : kAskedDoubts)
+      if (lookup.name == name) return Value::boolean(call.inherited_doubts().has(doubt));
+    for (std::size_t how = 0; how < kAskedStarts.size(); ++how)
+      if (lookup.name == kAskedStarts[how])
+        return Value::boolean(m.now.starts.has(static_cast<Start>(how)));
+  }
   const Scoped as_stored(m.now.world, World::Usual);
   if (lookup.table->is(Sort::Class))
     return find_member(m, *lookup.table->info, lookup.name, lookup.after);

@@ -13,16 +13,15 @@ std::uint8_t relation(std::optional<std::uint32_t> earlier, std::uint32_t presen
 
 void encode_situation(Encoder& encoder, const Situation& now, bool follows_backward) {
   const auto& [callers, world, doubts, condition, tested, cuda_question, branch, loop, probing,
-               quiet, from_top_level, has_no_inputs, from_module, ignores_defaults, function,
-               module, is_constructing, forward_loop, is_capturing, opset, mindspore, compiled,
-               grad, autocast] = now;
+               quiet, starts, ignores_defaults, function, module, is_constructing, forward_loop,
+               is_capturing, opset, mindspore, compiled, grad, autocast] = now;
   // The tests are the callee's own, and the function and module follow from the call. Only a
   // script's loops and those of training are of interest as such.
   encoder.callers(callers);
   encoder.plain(doubts);
-  encoder.bytes(world, loop != 0 && (from_top_level || follows_backward), relation(probing, branch),
-                relation(forward_loop, loop), quiet, from_top_level, from_module, ignores_defaults);
-  encoder.bytes(has_no_inputs, is_constructing, mindspore, compiled, grad.has_value(),
+  encoder.bytes(world, loop != 0 && (starts.has(Start::AtTopLevel) || follows_backward),
+                relation(probing, branch), relation(forward_loop, loop), quiet, ignores_defaults);
+  encoder.bytes(is_constructing, mindspore, compiled, grad.has_value(),
                 grad.value_or(Tri::Unknown));
   encoder.bytes(autocast.enabled, autocast.dtype, autocast.certain,
                 relation(autocast.switched_on, branch));

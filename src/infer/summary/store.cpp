@@ -57,6 +57,8 @@ std::size_t Worth::allowance() const {
 void Worth::ran(std::uint64_t steps) {
   const std::int64_t usual = usual_steps_.load(std::memory_order_relaxed);
   const auto taken = static_cast<std::int64_t>(steps);
+  // Short functions are the most called, and each write takes the account from the other cores.
+  if (usual < kFewestSteps && taken < kFewestSteps) return;
   usual_steps_.store(std::max(taken, ((7 * usual) + taken) / 8), std::memory_order_relaxed);
   credit(taken / kShare);
 }

@@ -158,8 +158,8 @@ void record(Step& step, Name path, Tensor& result) {
 
 // What the layer was given on the last round of a script's loop.
 const Tensor* swap_last_input(Machine& m, const Object* layer, const Tensor& input, Device device) {
-  if (!layer || m.now.loop == 0 || !m.now.from_top_level || device.location != Location::Npu ||
-      input.shape.is_open() || !m.is_reporting())
+  if (!layer || m.now.loop == 0 || device.location != Location::Npu ||
+      !m.started(Start::AtTopLevel) || input.shape.is_open() || !m.is_reporting())
     return nullptr;
   m.forgo_summaries();
   return std::exchange(m.last_inputs[layer], m.make.arena.keep(input));

@@ -94,14 +94,14 @@ const Models kModels{
 
 std::optional<Value> property(Machine& m, const Value& owner, const Tensor& tensor, Name name,
                               const Node& node) {
-  if (name == "shape") return shape_value(m, tensor);
+  if (name == "shape") return shape_value(m, as_tensor(owner));
   if (name == "ndim") return rank_of(tensor);
   if (name == "dtype") return Value::of(tensor.dtype).from(tensor.dtype_origin);
   if (name == "device") {
     // `device=x.device` hands a device in, but a constructor runs before its module is moved, and a
     // tensor that a cast has made float64 cannot be on the NPU.
     const bool is_handed_in = tensor.device.is_unknown() && !m.now.is_constructing &&
-                              !m.now.has_no_inputs && tensor.dtype != DType::Float64;
+                              !m.started(Start::WithoutInputs) && tensor.dtype != DType::Float64;
     Value device =
         Value::of(is_handed_in ? Device::assumed() : tensor.device).from(tensor.device_origin);
     device.is_torch_device = tensor.is_certain() || tensor.in_batch;
@@ -140,16 +140,18 @@ Value tensor_attribute(Machine& m, const Value& owner, Name name, const Node& no
   const Value named = m.make.named(owner);
   if (const auto own = m.now.mindspore ? mindspore_tensor_attribute(m, named, name) : std::nullopt)
     return *own;
-  const Tensor tensor = as_tensor(named);
+  static const Tensor unknown = as_tensor({});
+  const Tensor& tensor = owner.tensor() ? *owner.tensor() : unknown;
   if (const auto value = property(m, named, tensor, name, node)) return *value;
-  const Name method = dotted("Tensor"_name, name);
-  const bool is_known = find_operation(method) || has_model(method) ||
-                        (tensor.in_batch && is_traced(public_name(method)));
-  if (owner.tensor() ? is_known : in_group("tensor-method", name) || name == "size") {
-    return m.make.method(named, Value::library(method));
-  }
+  const auto method = [&] { return dotted("Tensor"_name, name); };
+  const auto is_known = [&](Name api) {
+    return find_operation(api) || has_model(api) ||
+           (tensor.in_batch && is_traced(public_name(api)));
+  };
+  if (owner.tensor() ? is_known(method()) : in_group("tensor-method", name) || name == "size")
+    return m.make.method(named, Value::library(method()));
   if (tensor.is_certain())
-    return name.text().starts_with('_') ? Value() : m.make.method(named, Value::library(method));
+    return name.text().starts_with('_') ? Value() : m.make.method(named, Value::library(method()));
   if (name == "astype") return m.make.method(named, Value::library("Array.astype"_name));
   if (name == "step" || name == "update" || name == "unscale_")
     return m.make.method(named, Value::library(dotted("Unknown"_name, name)));
@@ -204,6 +206,10 @@ void inherit_graph(Machine& m, Tensor& result, const Tensor& source) {
 }
 
 Value derived_from(Machine& m, const Values& values, bool keeps_device) {
+  const auto may_hold_tensor = [](const Value& each) {
+    return each.tensor() || each.tuple() || each.object();
+  };
+  if (m.now.autocast.enabled != Tri::Yes && !any_of(values, may_hold_tensor)) return {};
   Tensor result{.nature = Nature::Anything};
   const auto add = [&](const Value& value) {
     const Tensor* source = value.tensor();

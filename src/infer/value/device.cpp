@@ -8,14 +8,15 @@ namespace npulint {
 
 std::optional<Device> parse_device(std::string_view text) {
   constexpr std::size_t kLongestType = 4;
+  static const std::vector<std::string_view>& others = members_of("other-device");
   const std::string_view type = before_first(text.substr(0, kLongestType + 1), ':');
   if (type.size() > kLongestType) return std::nullopt;
   if (type == "cpu") return Device::host();
+  if (type != "npu" && type != "cuda" && !includes(others, type)) return std::nullopt;
   const auto card = static_cast<std::int8_t>(parse_integer(after_last(text, ':')).value_or(-1));
-  if (type == "npu") return Device{Name(type), Location::Npu, card};
-  if (type == "cuda") return Device{Name(type), Location::Assumed, card};
-  if (in_group("other-device", Name(type))) return Device{Name(type), Location::Other};
-  return std::nullopt;
+  if (type == "npu") return Device{"npu"_name, Location::Npu, card};
+  if (type == "cuda") return Device{"cuda"_name, Location::Assumed, card};
+  return Device{Name(type), Location::Other};
 }
 
 std::int8_t card_of(const Value& index) {

@@ -41,6 +41,7 @@ struct ClassInfo {
   Values order;  // method resolution order: project classes, library ones and unknowns
   std::vector<Object*> methods;     // as written in its body, before any decorator
   const LayerApi* layer = nullptr;  // the first base from torch.nn
+  std::uint64_t member_names = 0;   // a hash of those of its own cells
   bool is_module = false;
   bool is_cell = false;          // a module of MindSpore
   bool has_module_base = false;  // one that is known to derive from nn.Module

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kShim = "transfer_to_npu";
 
 // The files that loading this one loads too.
-std::vector<FileId> loaded_with(const Project& project, FileId file) {
+std::vector<FileId> loaded_with(const Project& project, FileId file, Name /*none*/) {
   std::vector<FileId> all;
   walk(project.tree(file).root, [&](const Node& node) {
     const bool is_from = node.is(Syntax::ImportFrom);
@@ -45,9 +45,8 @@ bool loads_one_of(const Project& project, FileId file, std::span<const FileId> d
     if (!leading_there.contains(each)) continue;
     if (std::binary_search(direct.begin(), direct.end(), each)) return true;
     const bool is_script = each == file && is_top(project, file);
-    const std::vector<FileId> loaded =
-        is_script ? std::vector<FileId>() : loaded_with(project, each);
-    for (const FileId other : is_script ? project.imports(each) : std::span(loaded))
+    for (const FileId other :
+         is_script ? project.imports(each) : std::span(project.answer(loaded_with, each, {})))
       reached.insert(other);
   }
   return false;

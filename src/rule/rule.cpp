@@ -29,9 +29,10 @@ std::string_view Rule::page(std::string_view name) {
 }
 
 void Rule::dispatch(Event event, Context& cx) {
+  const bool is_of_mindspore = cx.now().mindspore;
   const auto send = [&]<class E>(const E* happened) {
     for (const auto& [name, check] : subscriptions<E>()) {
-      if (cx.now().mindspore && is_about_pytorch(name)) continue;
+      if (is_of_mindspore && is_about_pytorch(name)) continue;
       cx.begin(name);
       check(*happened, cx);
       cx.end();

@@ -13,6 +13,7 @@ from npulint.workspace.sources import read_source, read_text, settled_time, stam
 
 if TYPE_CHECKING:
     from npulint._core import CoreOptions, Datum, Launch
+    from npulint.surroundings.launches import LaunchScripts
     from npulint.surroundings.packages import Packages
 
 # As in the core: it stands for all of them together.
@@ -95,11 +96,7 @@ class Surroundings:
         self._consult(os.fsdecode(LAUNCH_SCRIPTS))
         if not self._scripts:
             return []
-        from npulint.surroundings.launches import launches_of
-
-        return launches_of(
-            os.path.join(self._root, os.fsdecode(key)), self._root, self._script_texts
-        )
+        return self._launch_scripts.launches_of(os.path.join(self._root, os.fsdecode(key)))
 
     def text(self, path: str) -> bytes:
         """Of a file that the project does not list. It stays as it was first read."""
@@ -117,14 +114,16 @@ class Surroundings:
         return Packages(self._options["environment"], self._consult)
 
     @cached_property
-    def _script_texts(self) -> dict[str, str]:
+    def _launch_scripts(self) -> LaunchScripts:
+        from npulint.surroundings.launches import LaunchScripts
+
         texts = {}
         for path in self._scripts:
             try:
                 texts[path] = (self._unsaved(path) or read_source(path)).decode()
             except (OSError, ValueError):
                 continue  # That is reported where the script itself is checked.
-        return texts
+        return LaunchScripts(self._root, texts)
 
     def _consult(self, path: str) -> None:
         key = os.fsencode(path)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from npulint.errors import UsageError
@@ -28,10 +27,6 @@ _FOR_NPU = re.compile(r"(?i)(?<![a-z])(?:npu|hccl|ascend)")
 _FOR_CUDA = re.compile(r"(?i)(?<![a-z])(?:cuda|nccl)")
 
 
-# Each Python file that a script names asks for it.
-_parsed = lru_cache(maxsize=256)(Script)
-
-
 class Start(NamedTuple):
     script: str
     arguments: list[Argument]
@@ -51,19 +46,32 @@ class Start(NamedTuple):
         return os.fsencode(relative(self.source, root) if is_placed else ""), arguments, is_entry
 
 
-def launches_of(script: str, root: str, texts: Mapping[str, str]) -> list[Launch]:
-    """The first few that differ. Where some are for an NPU, the others are not."""
-    stem = os.path.basename(script.removesuffix(".py").removesuffix(f"{os.sep}__main__"))
-    starts = {
-        tuple(each.text for each in start.arguments): start
-        for path, text in texts.items()
-        if stem in text and len(text) <= _MOST_CHARACTERS
-        for start in _starts_in(path, text, root, None)
-        if start.script == script and start.arguments
-    }.values()
-    ported = [each for each in starts if _FOR_NPU.search(relative(each.source, root) + each.text)]
-    chosen = _without_cuda_twins(ported or list(starts))
-    return [each.as_launch(root, False) for each in chosen[:_MOST_LAUNCHES]]
+class LaunchScripts:
+    """Each is followed once, when a Python file that it names first asks."""
+
+    def __init__(self, root: str, texts: Mapping[str, str]) -> None:
+        self._root, self._texts = root, texts
+        self._starts: dict[str, list[Start]] = {}
+
+    def launches_of(self, script: str) -> list[Launch]:
+        """The first few that differ. Where some are for an NPU, the others are not."""
+        root = self._root
+        stem = os.path.basename(script.removesuffix(".py").removesuffix(f"{os.sep}__main__"))
+        starts = {
+            tuple(each.text for each in start.arguments): start
+            for path, text in self._texts.items()
+            if stem in text and len(text) <= _MOST_CHARACTERS
+            for start in self._starts_of(path)
+            if start.script == script and start.arguments
+        }.values()
+        ported = [s for s in starts if _FOR_NPU.search(relative(s.source, root) + s.text)]
+        chosen = _without_cuda_twins(ported or list(starts))
+        return [each.as_launch(root, False) for each in chosen[:_MOST_LAUNCHES]]
+
+    def _starts_of(self, path: str) -> list[Start]:
+        if path not in self._starts:
+            self._starts[path] = list(_starts_in(path, self._texts[path], self._root, None))
+        return self._starts[path]
 
 
 def read_entry(command: str, folder: str) -> list[Start]:
@@ -107,7 +115,7 @@ def _through_script(words: list[Argument], folders: list[str], depth: int) -> li
 def _starts_in(
     path: str, text: str, root: str, given: list[str] | None, depth: int = _DEEPEST_SCRIPT
 ) -> Iterator[Start]:
-    script = _parsed(text)
+    script = Script(text)
     expander = Expander(script, given)
     # It may be run from its own folder, or from any above.
     above = [each for each in folders_upward(os.path.dirname(path)) if is_inside(each, root)]

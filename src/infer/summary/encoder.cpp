@@ -197,9 +197,22 @@ void Encoder::object(const Object* object) {
   named_.push_back(object);
 }
 
+bool Encoder::is_imported_definition(const Object& object) const {
+  return !is_writing_ && object.is_definition() && object.site.entry == &m_.entries.front() &&
+         object.parent->is_file() && !object.site.callers;
+}
+
 void Encoder::contents(const Object& object) {
   cost_ += 2;
-  transfer_object(*this, object);
+  if (is_imported_definition(object)) {
+    // Its node and its module tell the rest.
+    plain(object.node);
+    plain(object.parent->type);
+    this->object(object.owner);
+    bytes(object.in_dead_code, object.is_jitted, object.history.idled);
+  } else {
+    transfer_object(*this, object);
+  }
   // Its members are looked up one by one, and their names tell which it lacks.
   if (object.is(Sort::Class)) {
     const ClassInfo& info = *object.info;

@@ -83,6 +83,7 @@ class Encoder {
   char* room_for_word();
   void size(Size size);
   void sequence(const Sequence* sequence);
+  bool is_imported_definition(const Object& object) const;
   void contents(const Object& object);
   // Whether it is met for the first time, so that its parts must follow.
   bool introduce(const void* pointer);

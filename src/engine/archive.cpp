@@ -12,6 +12,8 @@ std::string_view Archive::at(const Entry& entry) const {
 }
 
 void Archive::adopt(FileId file, const Entry& entry) {
+  // An archive that is gone counts for nothing, so that it is written again.
+  if (entry.position.offset + entry.position.size > bytes_.size()) return;
   entries_[file] = entry;
   project_.offer_tree(file, [this, file]() -> std::optional<Tree> {
     const std::string_view kept = at(entries_[file]);

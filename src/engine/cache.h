@@ -15,7 +15,6 @@ using Stamps = std::vector<std::string>;
 
 // Carries each file's words, tree, digest, run and verdicts over to the next process. The caller
 // sees to it that the build, the options and the installed packages are the same.
-
 class Cache {
  public:
   Cache(Project& project, Runs& runs) : project_(project), runs_(runs) {}

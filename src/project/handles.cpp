@@ -60,16 +60,22 @@ const Node* loader_of(const Summary& summary, const Node& root, std::string_view
 
 }  // namespace
 
+bool has_call(const Node& node) { return node.is(Syntax::Call) || any_of(node, has_call); }
+
 // Whoever imports the name then depends on no more of the file than gives it a value.
 const Node* loader_of_global(const Project& project, FileId file, Name name) {
   const Summary& summary = project.summary(file);
-  if (summary.rebound.contains(name))
-    return loader_of(summary, project.tree(file).root, name.text());
+  const auto anywhere = [&] { return loader_of(summary, project.tree(file).root, name.text()); };
+  if (summary.rebound.contains(name)) return anywhere();
+  const auto* binders = summary.binders.find(name);
+  if (!binders) return nullptr;
   const Node* loader = nullptr;
-  if (const auto* binders = summary.binders.find(name)) {
-    for (const std::uint32_t index : *binders)
-      if (const Node* found = loader_of(summary, project.statement(file, index), name.text()))
-        loader = found;
+  for (const std::uint32_t index : *binders) {
+    const Node& statement = project.statement(file, index);
+    // What is assigned may come from a function that loads it.
+    if (!statement.is(Syntax::Function) && !statement.is(Syntax::Class) && has_call(statement))
+      return anywhere();
+    if (const Node* found = loader_of(summary, statement, name.text())) loader = found;
   }
   return loader;
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "project/modules.h"
 #include "project/users.h"
+#include "semantic/bindings.h"
 
 namespace npulint {
 namespace {
@@ -93,13 +94,40 @@ Classes with_bases(const Project& project, Classes classes) {
   return classes;
 }
 
+void add_aliases(const Project& project, FileId file, Name name, NameSet& names) {
+  for (const auto& [bound, original] : project.summary(file).renamed)
+    if (original == name) names.insert(bound);
+  for (const Node& statement : project.tree(file).root) {
+    if (!statement.is(Syntax::Assign) || statement.back().name != name) continue;
+    for (const Name alias : names_bound(statement)) names.insert(alias);
+  }
+}
+
+// Those whose classes may name it as a base, be it by an alias.
+std::vector<FileId> files_deriving(const Project& project, FileId home, Name name) {
+  constexpr std::size_t kMostNames = 16;
+  FlatSet<FileId> naming;
+  for (const FileId file : files_naming(project, home, name)) naming.insert(file);
+  NameSet names;
+  names.insert(name);
+  std::set<FileId> found;
+  for (std::size_t next = 0; next < std::min(names.size(), kMostNames); ++next) {
+    const Name each = names.begin()[next];
+    for (const FileId file : project.deriving(each))
+      if (next > 0 || naming.contains(file)) found.insert(file);
+    for (const FileId file : project.aliasing(each))
+      if (next > 0 || naming.contains(file)) add_aliases(project, file, each, names);
+  }
+  return {found.begin(), found.end()};
+}
+
 bool any_subclass(const Project& project, ProjectClass base, ClassTest test) {
   FlatSet<ProjectClass> seen;
   seen.insert(base);
   for (std::size_t next = 0; next < seen.size(); ++next) {
     const ProjectClass parent = seen.begin()[next];
-    for (const FileId file : files_naming(project, parent.file, parent.summary->node->name)) {
-      if (!project.may_derive_from(file, parent.summary->node->name)) continue;
+    for (const FileId file :
+         project.answer(files_deriving, parent.file, parent.summary->node->name)) {
       for (const ProjectClass child : project.children(file, parent)) {
         if (seen.insert(child) && test(child)) return true;
       }

@@ -14,6 +14,11 @@
 namespace npulint {
 namespace {
 
+// A file may have shrunk since the cache offered its tree.
+std::string_view part_of(std::string_view text, Span span) {
+  return text.substr(std::min<std::size_t>(span.begin, text.size()), span.size());
+}
+
 // To Python, a configuration file has nothing but comments.
 Tree comments_of(std::string_view text) {
   Tree tree;
@@ -102,7 +107,7 @@ std::string_view Project::text(FileId file) const {
 
 std::string_view Project::text(Place place) const {
   statement_at(place);
-  return std::string_view(load(place.file)).substr(place.span.begin, place.span.size());
+  return part_of(load(place.file), place.span);
 }
 
 // A search depends on who holds its word, and not on the rest of their text.
@@ -161,7 +166,7 @@ const Node& Project::statement_at(Place place) const {
     std::vector<Key> all;
     const std::string_view source = load(file);
     for (const Node& each : root)
-      all.push_back(statement_key(key(file), source.substr(each.span.begin, each.span.size())));
+      all.push_back(statement_key(key(file), part_of(source, each.span)));
     return all;
   });
   Recorder::note(key_of(key(file), Aspect::Outline));
@@ -213,7 +218,7 @@ std::span<const FileId> Project::mentioning(std::string_view word) const {
 }
 
 std::span<const FileId> Project::files_where(Name word, FileTest test, std::size_t most) const {
-  return kept<std::vector<FileId>>({word, {reinterpret_cast<std::uintptr_t>(test), most}}, [&] {
+  return held<std::vector<FileId>>({word, {reinterpret_cast<std::uintptr_t>(test), most}}, [&] {
     std::vector<FileId> found;
     for (const FileId file : mentioning(word.text())) {
       if (found.size() < most && test(*this, file, word)) found.push_back(file);

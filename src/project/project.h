@@ -89,8 +89,8 @@ class Project {
     at(file).words.get([&] { return std::move(words); });
   }
   // It is asked before the file is parsed, by any thread, until the file is read again.
-  void offer_tree(FileId file, std::function<std::optional<Tree>()> kept) {
-    files_[file].offered_tree = std::move(kept);
+  void offer_tree(FileId file, std::function<std::optional<Tree>()> offer) {
+    files_[file].offered_tree = std::move(offer);
   }
   bool has_read(FileId file) const { return at(file).text.peek() != nullptr; }
   bool has_parsed(FileId file) const { return at(file).summary.peek() != nullptr; }
@@ -118,13 +118,17 @@ class Project {
   // The answer is kept, for all who ask the same. A question must not lead to itself.
   template <class T>
   const T& answer(T (*question)(const Project&, FileId, Name), FileId file, Name name) const {
-    return kept<T>({name, {reinterpret_cast<std::uintptr_t>(question), file}},
+    return held<T>({name, {reinterpret_cast<std::uintptr_t>(question), file}},
                    [&] { return question(*this, file, name); });
   }
   // Whether it has a function or class of that name.
   bool defines(FileId file, Name name) const { return has(file, defined(hash_word(name.text()))); }
-  bool may_derive_from(FileId file, Name base) const {
-    return has(file, derivable(hash_word(base.text())));
+  // Those that may have the name among the bases of a class, or give it another.
+  std::span<const FileId> deriving(Name base) const {
+    return holding(as_base(hash_word(base.text())));
+  }
+  std::span<const FileId> aliasing(Name name) const {
+    return holding(aliased(hash_word(name.text())));
   }
   // Those that may hand a decorator of their top level something by that key, as a registry needs.
   std::span<const FileId> registering(std::string_view key) const {
@@ -195,11 +199,11 @@ class Project {
   using Question = std::pair<Name, std::pair<std::uintptr_t, std::size_t>>;
 
   template <class T, class Compute>
-  const T& kept(const Question& question, const Compute& compute) const {
+  const T& held(const Question& question, const Compute& compute) const {
     std::unique_lock lock(answers_mutex_);
-    const void* held = answers_.get(question, [] { return std::make_shared<Tracked<T>>(); }).get();
+    const void* slot = answers_.get(question, [] { return std::make_shared<Tracked<T>>(); }).get();
     lock.unlock();
-    return static_cast<const Tracked<T>*>(held)->get(compute);
+    return static_cast<const Tracked<T>*>(slot)->get(compute);
   }
 
   const File& at(FileId file) const {

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kShim = "transfer_to_npu";
 
-// The files that loading this one loads too.
+// The files that loading this one loads too. It has the form that `Project::answer` takes.
 std::vector<FileId> loaded_with(const Project& project, FileId file, Name /*none*/) {
   std::vector<FileId> all;
   walk(project.tree(file).root, [&](const Node& node) {

@@ -23,12 +23,11 @@ bool is_list_of_strings(std::string_view skeleton) {
   return skeleton == "]" || skeleton == R"("a"])";
 }
 
-// Of `class a(b):`, `import b as a` and a global's `a = b.c`.
-bool may_name_base(std::string_view skeleton, bool is_top_level) {
-  const std::string_view word = first_word(skeleton);
-  if (word == "class" || contains(skeleton, ";")) return true;
-  if (word == "import" || word == "from") return contains(skeleton, " as ");
-  return is_top_level && contains(skeleton, "=") && !contains(skeleton, "a(");
+// Of `import b as a`, and of a global's `a = b.c`.
+bool may_alias(std::string_view skeleton, bool is_top_level) {
+  if (contains(skeleton, " as ") && contains(skeleton, "import")) return true;
+  return is_top_level && contains(skeleton, "=") &&
+         (!contains(skeleton, "a(") || contains(skeleton, ";"));
 }
 
 class WordFinder {
@@ -59,8 +58,10 @@ class WordFinder {
     if (named == 2) skeleton.remove_prefix(std::string_view("async ").size());
     if (is_one_of(first_word(skeleton), {"def", "class"}) && named < line_.size())
       words_.push_back(defined(line_[named]));
-    if (may_name_base(skeleton, line.indent == 0))
-      for (const WordHash word : line_) words_.push_back(derivable(word));
+    if (first_word(skeleton) == "class")
+      for (const WordHash word : line_) words_.push_back(as_base(word));
+    if (may_alias(skeleton, line.indent == 0))
+      for (const WordHash word : line_) words_.push_back(aliased(word));
     if (line.indent == 0) add_registered(line, skeleton.starts_with('@'));
     if (includes(line_, name) && includes(line_, main)) words_.push_back(kScript);
     if (!includes(line_, all)) return;

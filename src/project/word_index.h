@@ -38,8 +38,10 @@ constexpr WordHash exported(WordHash word) { return (word * 0x9E3779B1U) | kFirs
 // And that `def` or `class` stands before it.
 constexpr WordHash defined(WordHash word) { return exported(~word); }
 
-// And that it stands among the bases of a class, or is given another name.
-constexpr WordHash derivable(WordHash word) { return exported(word ^ 0x5BD1E995U); }
+// And that it stands among the bases of a class.
+constexpr WordHash as_base(WordHash word) { return exported(word ^ 0x5BD1E995U); }
+// And that an import or the top level may give it another name.
+constexpr WordHash aliased(WordHash word) { return exported(word ^ 0x27D4EB2FU); }
 // And that a decorator of the top level has it, or the definition below that is named so. Case and
 // underscores make no difference, and nor does anything after the first word.
 WordHash registered(std::string_view key);

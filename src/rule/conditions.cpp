@@ -87,7 +87,6 @@ class Evaluator {
     if (name == "autocast") return Value::boolean(cx_.now().autocast.enabled);
     if (name == "capturing") return Value::boolean(cx_.now().is_capturing);
     if (name == "promoted") return promoted(named("input"_name), named("other"_name));
-
     for (const auto& [parameter, value] : arguments_.values)
       if (parameter == name) return value.optional ? Value() : value;
     const DType dtype = dtype_named(name.text());

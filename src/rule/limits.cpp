@@ -134,7 +134,6 @@ void for_each_breach(const LibraryCall& event, const Context& cx, BreachUse use,
     const auto arguments = [&] {
       return bound_to(limit.parameters.empty() ? schema_of(api, cx) : limit.parameters, call, cx);
     };
-
     // What takes no tensor first is about the process, or about a model that is meant for the NPU.
     const bool is_of_npu = is_npu_name(api) || api.text().ends_with(".npu");
     Device device = takes_tensor(limit) ? device_of(call) : Device::assumed();

@@ -29,7 +29,7 @@ class Search {
   Search(const Project& project, Guards* guards) : project_(project), guards_(guards) {}
 
   // Whether every way to the place has a fallback. Asking the guards takes a run of their file, so
-  // it is left out where the answer does not `matter`.
+  // they are asked only if the answer `matters`.
   bool visit(Place place, bool matters) {
     const std::vector<const Node*> path = path_to(project_.tree(place.file).root, place.span);
     const bool is_guarded = matters && guards_ && guards_->have_way_around(place.file, path);

@@ -88,7 +88,7 @@ enum class Passing : std::uint8_t { Either, ByPosition, ByKeyword, RestByPositio
 struct Node {
   Syntax kind = Syntax::Empty;
   std::uint32_t passing_bits : 3 = 0;  // GCC 12 cannot give an enum's bit-field a default
-  std::uint32_t count : 21 = 0;        // a file has at most a million tokens
+  std::uint32_t count : 21 = 0;        // each takes two of a file's 4 MiB at least
   Span span;
   Name name;
   const Node* first = nullptr;

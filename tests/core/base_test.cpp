@@ -58,5 +58,18 @@ TEST(Name, IsTheSameOnEveryThread) {
   EXPECT_EQ(dotted(made[0][1], made[0][2]), "n1.n2");
 }
 
+TEST(Name, MayBeAsLongAsAFile) {
+  const std::string text(std::size_t{4} << 20U, 'x');
+  const Name before("before the long one");
+  const Name whole(text);
+  const Name after("after the long one");
+
+  EXPECT_EQ(whole.text(), text);
+  EXPECT_EQ(Name(text), whole);
+  EXPECT_EQ(before, "before the long one");
+  EXPECT_EQ(after, "after the long one");
+  EXPECT_TRUE(Name("").empty());
+}
+
 }  // namespace
 }  // namespace npulint::testing

@@ -95,5 +95,70 @@ TEST(Summaries, OneFilesCallsAnswerAnothers) {
   EXPECT_LT(counts.steps - counts.steps_spared - taken, 100U);
 }
 
+// The steps that the second file takes itself, after the first.
+std::uint64_t steps_of_second(const std::string& first, const std::string& second) {
+  const std::string head = "import torch, sys\nfrom model import Net\nnet = Net(2)\n";
+  const Files files = {{"a.py", head + first}, {"b.py", head + second}, {"model.py", kModel}};
+  const Project project = project_of(files);
+  const Runs runs(project, {.summarising = Summarising::Always});
+  const Summaries::Counts& counts = runs.summaries().counts;
+  runs[project.find("a.py")];
+  const std::uint64_t taken = counts.steps - counts.steps_spared;
+  runs[project.find("b.py")];
+  return counts.steps - counts.steps_spared - taken;
+}
+
+TEST(Summaries, AnswerWhateverTheCallDoesNotAskAbout) {
+  const std::string call = "net(torch.ones(2, 8))\n";
+  EXPECT_LT(steps_of_second(call, "torch.cuda.is_available()\n" + call), 100U);
+  EXPECT_LT(steps_of_second(call, "(net if sys.argv else Net(2))(torch.ones(2, 8))\n"), 200U);
+}
+
+// Each of the users calls the helper with the same values, and only the second meets the fault.
+void expect_told_apart(const std::string& helper, const std::string& first,
+                       const std::string& second) {
+  const Files files = {{"a.py", first}, {"b.py", second}, {"helper.py", helper}};
+  const std::vector<std::string> followed =
+      lint_in_full(files, {.summarising = Summarising::Never});
+  EXPECT_NE(followed, lint_in_full({{"a.py", first}, {"b.py", first}, {"helper.py", helper}}, {}));
+  EXPECT_EQ(followed, lint_in_full(files, {.summarising = Summarising::Always}));
+}
+
+TEST(Summaries, TellApartTheDoubtsOfCallersThatACallAsksAbout) {
+  const std::string head = "import torch, helper\nfrom torch import nn\n";
+  expect_told_apart("def apply(layer, x):\n    return layer(x, x)\n",
+                    head + "def run(apply=helper.apply):\n    apply(nn.ReLU(), torch.ones(2))\n",
+                    head + "def run():\n    helper.apply(nn.ReLU(), torch.ones(2))\n");
+}
+
+TEST(Summaries, TellApartWhereTheRunStarted) {
+  const std::string head = "import helper\n";
+  expect_told_apart("import torch\ndef require():\n    assert torch.cuda.is_available()\n",
+                    head + "def run():\n    helper.require()\n", head + "helper.require()\n");
+}
+
+TEST(Summaries, TellApartAClassThatHasGainedAMember) {
+  const std::string head = "import torch, torch_npu, helper\n";
+  expect_told_apart(R"(import torch
+class Settings:
+    pass
+def make():
+    return torch.ones(2, device="npu", dtype=Settings().dtype)
+)",
+                    head + "helper.make()\n",
+                    head + "helper.Settings.dtype = torch.float64\nhelper.make()\n");
+}
+
+TEST(Drafts, AFaultThatALoopMeetsAgainIsKeptOnce) {
+  const auto drafts_with = [](const std::string& rounds) {
+    const Files files = {
+        {"a.py", "import torch\nfor _ in range(" + rounds + "):\n    torch.ones(2).cuda()\n"}};
+    const Project project = project_of(files);
+    return Runs(project, {})[0].drafts.size();
+  };
+  EXPECT_EQ(drafts_with("1"), 1U);
+  EXPECT_EQ(drafts_with("50"), 1U);
+}
+
 }  // namespace
 }  // namespace npulint::testing

@@ -3,6 +3,7 @@
 #include "base/algorithm.h"
 #include "base/text.h"
 #include "engine/inspect.h"
+#include "engine/parsed.h"
 #include "harness.h"
 #include "rule/rule.h"
 
@@ -54,6 +55,27 @@ TEST_P(Fixture, IsTheSameWithAndWithoutSummaries) {
   const Files files = read_fixture(GetParam());
   EXPECT_EQ(lint_in_full(files, {.summarising = Summarising::Always}),
             lint_in_full(files, {.summarising = Summarising::Never}));
+}
+
+bool are_same(const Node& left, const Node& right) {
+  return left.kind == right.kind && left.passing() == right.passing() && left.span == right.span &&
+         left.name == right.name &&
+         std::equal(left.begin(), left.end(), right.begin(), right.end(), are_same);
+}
+
+TEST_P(Fixture, HasTheSameTreesFromTheCache) {
+  const Files files = read_fixture(GetParam());
+  const Project project = project_of(files);
+  const auto beside_nodes = [](const Tree& tree) {
+    std::vector<std::pair<Span, std::string_view>> errors;
+    for (const auto& [span, message] : tree.errors) errors.emplace_back(span, message);
+    return std::tuple(tree.comments, errors, tree.unchecked, tree.misindented, tree.skipped);
+  };
+  for (FileId file = 0; file < project.size(); ++file) {
+    const Tree kept = unpack_tree(pack_parsed(project, file));
+    EXPECT_TRUE(are_same(kept.root, project.tree(file).root)) << project.path(file);
+    EXPECT_TRUE(beside_nodes(kept) == beside_nodes(project.tree(file))) << project.path(file);
+  }
 }
 
 TEST_P(Fixture, ShowsAnEditorOnlyItsOwnNames) {

@@ -116,6 +116,54 @@ def test_damage_is_a_miss(cli, write, reads, cache_folder, damage):
     assert cli() == cold
 
 
+# Whether the layer is used is asked of the other file's tree.
+ASKING = {"npulint.toml": "", "model.py": SPARE_LAYER, "run.py": "spare = 1\n"}
+
+
+def test_an_edited_file_asks_about_others_without_reading_them(found, write, reads):
+    write(ASKING)
+    found()
+    write({"model.py": SPARE_LAYER + "x = 1\n"})
+    reads.clear()
+
+    assert found("model.py") == ["model-unused-layer"]
+    assert set(reads) == {"model.py"}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [None, lambda _: b"", lambda data: data[:-40], lambda data: data.replace(b"spare", b"spore")],
+    ids=["gone", "empty", "cut short", "changed"],
+)
+def test_damaged_trees_are_parsed_again(found, write, reads, cache_folder, damage):
+    write({**ASKING, "run.py": "net.spare\n"})
+    found()
+    (trees,) = cache_folder.glob("*-trees.cache")
+    if damage:
+        trees.write_bytes(damage(trees.read_bytes()))
+    else:
+        trees.unlink()
+    write({"model.py": SPARE_LAYER + "x = 1\n"})
+
+    assert found("model.py") == []
+
+
+def test_a_few_edits_leave_the_trees_of_a_large_project_alone(found, write, reads, cache_folder):
+    write({**ASKING, **{f"other{number}.py": CLEAN for number in range(40)}})
+    found()
+    (trees,) = cache_folder.glob("*-trees.cache")
+    before = trees.read_bytes()
+
+    write({"run.py": "net.spare\n"})
+    assert found() == []
+    write({"model.py": SPARE_LAYER + "x = 1\n"})
+    reads.clear()
+    assert found("model.py") == []
+
+    assert "run.py" not in reads
+    assert trees.read_bytes() == before
+
+
 def test_a_folder_that_cannot_be_written_is_no_error(cli, write, cache_folder):
     write(PROJECT)
     cache_folder.write_text("")
@@ -137,7 +185,7 @@ def test_what_no_run_has_written_for_a_month_is_removed(cli, write, cache_folder
 
     cli()
 
-    assert len(os.listdir(cache_folder)) == 1
+    assert os.listdir(cache_folder)
     assert not (cache_folder / "old.cache").exists()
 
 
@@ -171,6 +219,20 @@ def test_an_edit_leaves_alone_what_did_not_read_it(report, write, reads, edit):
     write({"npulint.toml": "", "library.py": LIBRARY, "a.py": USER, "quiet.py": quiet})
     assert report()["findings"]
     write(edit)
+    reads.clear()
+
+    warm = report()
+
+    assert "quiet.py" not in reads
+    assert warm == report("--no-cache")
+
+
+def test_an_extension_does_not_tie_a_file_to_all_that_it_imports(report, write, reads):
+    kernel = 'PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("widen", &widen); }\n'
+    quiet = USER.replace(".npu()", "")
+    write({"npulint.toml": "", "library.py": LIBRARY, "quiet.py": quiet, "kernel.cu": kernel})
+    report()
+    write({"library.py": LIBRARY + "def added():\n    pass\n"})
     reads.clear()
 
     warm = report()

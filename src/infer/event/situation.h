@@ -50,7 +50,9 @@ using Starts = EnumSet<Start, std::uint8_t>;
 struct Situation {
   const Caller* callers = nullptr;
   World world = World::Usual;
-  Doubts doubts;             // mostly those that have arisen in the running call alone
+  // Of the running call. Only `Scene::is_doubted` tells of the defaults, guesses, alternatives and
+  // tests on its callers' paths.
+  Doubts doubts;
   Place condition;           // the innermost test that the path lies under
   Topics tested;             // what that is about
   Place cuda_question;       // where a CudaOnly path asked for CUDA
@@ -88,7 +90,7 @@ struct Modes {
 // Whatever gives events to the rules also answers these, for the moment of the event.
 class Scene {
  public:
-  // The same one, which changes from event to event.
+  // The reference stays valid from event to event.
   virtual const Situation& situation() const = 0;
   // With the doubts of the callers' paths, which the situation leaves out.
   virtual bool is_doubted(Doubt doubt) = 0;

@@ -63,6 +63,8 @@ class Journal {
   virtual void note(const Lookup& lookup) = 0;
   virtual void note(const Mark& mark) = 0;
   virtual void note(const Observation& observation) = 0;
+  // None of the running calls is to have a summary.
+  virtual void forgo() = 0;
 
  protected:
   ~Journal() = default;

@@ -85,7 +85,6 @@ struct Tally {
   std::uint32_t unfollowed = 0;  // calls of project functions that were not stepped into
   std::uint32_t effects = 0;     // counts what may change state, to tell when nothing did
   std::uint32_t uses_of_npu = 0;
-  std::uint32_t forgone = 0;  // how often something happened that no summary could tell
   int deepest_call = 0;
   int deepest_nesting = 0;
   Place last_cuda_question;
@@ -162,7 +161,9 @@ struct Machine final : Scene, Tally {
   void mark_unseen(Name how, Site site);
 
   // The running calls depend on more than a summary of them could say.
-  void forgo_summaries() { ++forgone; }
+  void forgo_summaries() const {
+    if (journal) journal->forgo();
+  }
   Training& training() {
     forgo_summaries();
     return training_;

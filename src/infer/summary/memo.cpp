@@ -151,6 +151,10 @@ void Memo::note(const Observation& observation) {
   }
 }
 
+void Memo::forgo() {
+  for (std::size_t index = 0; index < open_; ++index) attempts_[index].input.fail();
+}
+
 std::shared_ptr<const CallSummary> Memo::find(Attempt& attempt) {
   while (!attempt.input.has_failed()) {
     auto summary = attempt.is_local ? nullptr : shared_.shelf.find(attempt.key.first);
@@ -233,8 +237,7 @@ Value Memo::record(Attempt& attempt, FunctionRef<Value()> follow) {
   Recorder::note(summary.footprint);
   summary.calls_deep = m_.deepest_call - attempt.frame->depth;
   summary.nesting_deep = m_.deepest_nesting - m_.nesting;
-  if (m_.forgone == before.forgone && !attempt.frame->is_rejected && !m_.last_yield &&
-      !attempt.input.has_failed() &&
+  if (!attempt.frame->is_rejected && !m_.last_yield && !attempt.input.has_failed() &&
       holds_here(attempt, summary.calls_deep, summary.nesting_deep) &&
       is_worth_keeping(attempt, m_.heap.objects().size() - objects, summary.spares)) {
     const Scoped unjournalled(m_.journal, static_cast<Journal*>(nullptr));

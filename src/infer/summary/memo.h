@@ -23,6 +23,7 @@ class Memo final : public Journal, private CellWatcher {
   void note(const Lookup& lookup) override;
   void note(const Mark& mark) override;
   void note(const Observation& observation) override;
+  void forgo() override;
 
  private:
   // A call whose input has been hashed.

@@ -50,7 +50,7 @@ Tensor join_tensors(Factory& make, const Tensor& left, const Tensor& right) {
   return both;
 }
 
-// A branch that changes a model changes each layer's weights, and one side then says it all.
+// Often the result equals one side, and a copy for each layer of a model would fill the memory.
 Value join_tensor_values(Factory& make, const Value& left, const Value& right) {
   const Tensor both = join_tensors(make, *left.tensor(), *right.tensor());
   for (const Tensor* side : {left.tensor(), right.tensor()}) {

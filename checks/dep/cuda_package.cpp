@@ -83,7 +83,7 @@ void check_call(const LibraryCall& event, Context& cx) {
   const bool quantises = call.api.text().starts_with("transformers.") &&
                          (asks("load_in_8bit") || asks("load_in_4bit") ||
                           optimizer.starts_with("paged_") || contains(optimizer, "_bnb_"));
-  const auto package = find_package(quantises ? "bitsandbytes" : call.api.text());
+  const auto package = find_package(quantises ? "bitsandbytes"_name : call.api);
   const bool is_member = package && contains(package->name, ".") &&
                          !cx.project()
                               .summary(cx.checked_file())

@@ -40,7 +40,8 @@ Value pass_through(const Call& made) {
 bool is_plain_python(const Call& made) {
   const Name api = made.api;
   return made.arguments.keywords.empty() && api != "builtins.int" && api != "builtins.float" &&
-         is_one_of(package_of(api).text(), {"builtins", "list", "dict", "str", "Layer"});
+         is_one_of(package_of(api).text(), {"builtins", "list", "dict", "str", "Layer", "inspect",
+                                            "math", "re", "warnings"});
 }
 
 Value dispatch(Machine& m, const Call& made) {

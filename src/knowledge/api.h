@@ -72,7 +72,7 @@ inline const Described& described(Name api) {
   return known ? *known : describe_name(api);
 }
 
-enum class Listing : std::uint8_t { Facts, Limits, Lifetimes };
+enum class Listing : std::uint8_t { Facts, Limits, Lifetimes, Packages };
 // Whether that table has anything under the name, which `look_up` is asked once. Most have nothing.
 inline bool is_listed(Name api, Listing table, FunctionRef<bool()> look_up) {
   std::atomic<std::uint8_t>& listings = described(api).listings;

@@ -4,6 +4,7 @@
 
 #include "base/algorithm.h"
 #include "base/text.h"
+#include "knowledge/api.h"
 #include "knowledge/table.h"
 
 namespace npulint {
@@ -58,6 +59,12 @@ std::optional<Package> find_package(std::string_view imported) {
     if (const Package* package = packages.find(imported)) return *package;
   }
   return std::nullopt;
+}
+
+std::optional<Package> find_package(Name api) {
+  const auto look_up = [&] { return find_package(api.text()); };
+  return is_listed(api, Listing::Packages, [&] { return look_up().has_value(); }) ? look_up()
+                                                                                  : std::nullopt;
 }
 
 std::string_view library_of_native_name(std::string_view word, bool is_qualifier) {

@@ -27,6 +27,7 @@ struct Package {
 };
 
 std::optional<Package> find_package(std::string_view imported);
+std::optional<Package> find_package(Name api);
 // The last part of each import name that has no build for an NPU.
 std::vector<std::string_view> cuda_only_packages();
 

@@ -128,6 +128,7 @@ const Models kModels{
 };
 
 bool initialises_npu(Machine& m, Name api) {
+  if (package_of(api) != "torch") return false;
   const std::string_view owner = before_last(api.text(), '.');
   return (owner == "torch.npu" || (owner == "torch.cuda" && m.under_shim())) &&
          in_group("initialises-npu", Name(after_last(api.text(), '.')));

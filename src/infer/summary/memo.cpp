@@ -74,6 +74,7 @@ Memo::Attempt& Memo::open(const Frame& frame, const Call& made, std::size_t allo
   attempt.frame = &frame;
   attempt.number = tried_;
   attempt.lookups.clear();
+  attempt.has_read_whole = false;
   attempt.hashes.clear();
   attempt.marks.clear();
   attempt.observations.clear();
@@ -105,12 +106,13 @@ void Memo::note(const Lookup& lookup) {
   if (std::exchange(recent_[hash_of(lookup) >> 56U], latest) == latest) return;
 
   const Object* table = lookup.table;
+  const bool is_file = table->is_file();
   for (std::size_t index = open_; index > 0; --index) {
     Attempt& attempt = attempts_[index - 1];
     if (attempt.input.has_failed()) continue;
     if (attempt.lookups.contains(lookup)) return;
-    if (!table->is_file() &&
-        (!attempt.input.pointers().contains(table) || attempt.lookups.contains({table})))
+    if (!is_file && (!attempt.input.pointers().contains(table) ||
+                     (attempt.has_read_whole && attempt.lookups.contains({table}))))
       return;
     read(attempt, lookup);
   }
@@ -120,6 +122,7 @@ void Memo::read(Attempt& attempt, const Lookup& lookup) {
   const Scoped unjournalled(m_.journal, static_cast<Journal*>(nullptr));
   Encoder& input = attempt.input;
   if (lookup.name.empty()) {
+    attempt.has_read_whole = true;
     for (const Cell& cell : lookup.table->cells) {
       // The call may have written to those by now.
       if (cell.value.is(Kind::Unbound) || attempt.lookups.contains({lookup.table, cell.name}))

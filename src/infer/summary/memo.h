@@ -40,6 +40,7 @@ class Memo final : public Journal, private CellWatcher {
     std::pair<std::uint64_t, std::uint64_t> key;
     FlatSet<Mark> marks;
     std::vector<Observation> observations;
+    bool has_read_whole = false;  // all cells of some object
     bool is_local = false;
   };
 

@@ -68,7 +68,8 @@ void mark_registered(const Value& value) {
 
 void mark_stored(const Value& value) {
   for (const Value& each : value.alternatives()) {
-    if (each.object()) each.object()->history.stored = true;
+    Object* object = each.object();
+    if (object && (object->is_module() || object->is(Sort::Library))) object->history.stored = true;
   }
   for (Object* module : modules_in(value)) {
     if (!module->made_in_forward.place) continue;

@@ -64,7 +64,7 @@ struct History {
   bool hooked = false;
   bool in_float16 = false;    // a cell that casts its inputs
   bool partly_built = false;  // some of its construction was not followed
-  bool stored = false;        // assigned to an attribute
+  bool stored = false;        // a module or a library's object that was assigned to an attribute
   bool idled = false;  // a function that took all its idle steps, and neither built nor ran a layer
 
   bool operator==(const History&) const = default;

@@ -87,8 +87,14 @@ def decode(data: bytes) -> Decoded:
         return Decoded(data.decode(), "utf_8")
     from charset_normalizer import from_bytes
 
+    # Only what fits matters, so the library need rate no more than a little of the text.
     fitting = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        data,
+        steps=1,
+        chunk_size=64,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        preemptive_behaviour=False,
     )
     encoding = min((each.encoding for each in fitting), key=_ENCODINGS.index)
     if encoding in ("utf_16", "utf_32"):

@@ -53,7 +53,7 @@ void report(Context& cx, const Site& site, const Package& package, Severity seve
 // Code that knows the NPU leads here by default, as when a port has rewritten the test that kept
 // all but NVIDIA's cards away.
 bool is_opened_for_npu(const Context& cx) {
-  for (const Caller* caller = cx.now().callers; caller && caller->outer; caller = caller->outer)
+  for (const Caller* caller = cx.whole_way(); caller && caller->outer; caller = caller->outer)
     if (looks_for_npu(cx, caller->place)) return true;
   return false;
 }

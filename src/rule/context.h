@@ -73,6 +73,8 @@ class Context {
   const MindSporeSettings& mindspore_settings() const { return scene_.mindspore_settings(); }
   FileId checked_file() const { return scene_.checked_file(); }
   const Entry& entry() const { return scene_.current_entry(); }
+  // For looking at the callers. `now().callers` is only to be handed on.
+  const Caller* whole_way() const { return scene_.whole_way(); }
   Factory& factory() const { return scene_.factory(); }
 
   const Project& project() const { return project_; }

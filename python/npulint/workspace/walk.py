@@ -79,8 +79,10 @@ def _walk(
 
 
 def _is_ignored(ignores: list[Patterns], path: str, is_folder: bool) -> bool:
-    verdicts = (patterns.verdict(path, is_folder) for patterns in reversed(ignores))
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+    for patterns in reversed(ignores):
+        if (verdict := patterns.verdict(path, is_folder)) is not None:
+            return verdict
+    return False
 
 
 def _inherited_ignores(top: str) -> list[Patterns]:

@@ -103,6 +103,7 @@ class Scene {
   // Where the run started. What asks for these holds for this caller alone.
   virtual FileId checked_file() = 0;
   virtual const Entry& current_entry() = 0;
+  virtual const Caller* whole_way() = 0;
   // Memory for values, which last as long as the run.
   virtual Factory& factory() = 0;
 

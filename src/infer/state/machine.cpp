@@ -66,6 +66,11 @@ const Entry& Machine::current_entry() {
   return *entry;
 }
 
+const Caller* Machine::whole_way() {
+  forgo_summaries();
+  return now.callers;
+}
+
 const Roles& Machine::roles() {
   const auto of = [&](const Node& code) -> const Roles& {
     return roles_.try_emplace(&code, code).first->second;

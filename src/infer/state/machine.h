@@ -108,6 +108,7 @@ struct Machine final : Scene, Tally {
   const MindSporeSettings& mindspore_settings() override;
   FileId checked_file() override;
   const Entry& current_entry() override;
+  const Caller* whole_way() override;
   Factory& factory() override { return make; }
   void observe(const Observation& observation) override;
   void refute(std::string_view rule, Place origin) override {

@@ -58,8 +58,6 @@ const Node* loader_of(const Summary& summary, const Node& root, std::string_view
   return loader;
 }
 
-}  // namespace
-
 bool has_call(const Node& node) { return node.is(Syntax::Call) || any_of(node, has_call); }
 
 // Whoever imports the name then depends on no more of the file than gives it a value.
@@ -79,6 +77,8 @@ const Node* loader_of_global(const Project& project, FileId file, Name name) {
   }
   return loader;
 }
+
+}  // namespace
 
 std::optional<Handle> built_as(const Project& project, std::string_view module) {
   const auto names_it = [&](const Node& node) {

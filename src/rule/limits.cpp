@@ -74,9 +74,9 @@ Bound bound_to(const Signature& signature, const Call& call, const Context& cx) 
   for (ApiParameter& parameter : literal)
     if (borrows(parameter)) parameter.fallback = {};
   const Signature& used = literal.empty() ? signature : literal;
-  Bound bound = call.receiver.is(Kind::Unbound)
-                    ? bind_arguments(cx.factory(), used, call.arguments)
-                    : bind_arguments(cx.factory(), used, call.arguments.after(call.receiver));
+  const Bound bound = call.receiver.is(Kind::Unbound)
+                          ? bind_arguments(cx.factory(), used, call.arguments)
+                          : bind_arguments(cx.factory(), used, call.arguments.after(call.receiver));
   return literal.empty() ? bound : with_borrowed_defaults(bound, signature);
 }
 

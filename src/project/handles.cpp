@@ -41,13 +41,10 @@ bool has_inline_cuda(const Summary& summary, const Node& call) {
   return summary.original_name(call[0]) == "load_inline" && *given && given->name != "None";
 }
 
-const Node* loader_of(const Summary& summary, const Node& root, std::string_view dotted) {
+const Node* loader_in_function(const Summary& summary, const Node& root, std::string_view name) {
   const Node* loader = nullptr;
   walk(root, [&](const Node& node) {
-    if (node.is(Syntax::Assign) && is_loader(summary, node.back()) &&
-        dotted_text(node[0]) == dotted)
-      loader = &node.back();
-    if (node.is(Syntax::Function) && node.name == dotted) {
+    if (node.is(Syntax::Function) && node.name == name) {
       walk(node.body(), [&](const Node& part) {
         if (is_loader(summary, part)) loader = &part;
         return true;
@@ -56,6 +53,23 @@ const Node* loader_of(const Summary& summary, const Node& root, std::string_view
     return holds_statements(node);
   });
   return loader;
+}
+
+// The name is assigned what is loaded, or is a function that loads it, or is assigned its result.
+const Node* loader_of(const Summary& summary, const Node& root, std::string_view dotted) {
+  const Node* loader = nullptr;
+  std::string_view function = dotted;
+  walk(root, [&](const Node& node) {
+    if (node.is(Syntax::Assign) && node.back().is(Syntax::Call) && dotted_text(node[0]) == dotted) {
+      if (is_loader(summary, node.back()))
+        loader = &node.back();
+      else if (node.back()[0].is(Syntax::Identifier))
+        function = node.back()[0].name.text();
+    }
+    return holds_statements(node);
+  });
+  if (!loader && function != dotted) loader = loader_in_function(summary, root, function);
+  return loader ? loader : loader_in_function(summary, root, dotted);
 }
 
 bool has_call(const Node& node) { return node.is(Syntax::Call) || any_of(node, has_call); }

@@ -82,7 +82,7 @@ class Workspace {
     py::list outputs;
     for (const LayerOutput& output : trace_model(project_, file_at(script))) {
       outputs.append(
-          py::make_tuple(output.layer, output.shape.text(),
+          py::make_tuple(output.layer, output.shape,
                          output.dtype == DType::Unknown ? "?" : dtype_name(output.dtype)));
     }
     return outputs;

@@ -11,6 +11,7 @@
 #include "engine/rewriting.h"
 #include "engine/suppression.h"
 #include "engine/unseen.h"
+#include "syntax/forms.h"
 
 namespace npulint {
 
@@ -18,6 +19,17 @@ namespace {
 
 // Running so many leaves much memory behind, which what follows could not use.
 constexpr std::size_t kManyFiles = 500;
+
+// What the parser keeps from file to file is then freed before the runs need the room.
+void parse_ahead(const Runs& runs, std::vector<FileId> files, Progress progress) {
+  std::erase_if(files, [&](FileId file) { return runs.verdicts(file).peek() != nullptr; });
+  if (files.size() <= kManyFiles) return;
+  in_parallel(
+      files.size(), runs.options().jobs,
+      [&](std::size_t index) { runs.project().summary(files[index]); }, progress);
+  forget_forms();
+  release_free_memory();
+}
 
 // Of the files' verdicts, those that stand in a wanted one or lead through it, and those of other
 // files that a wanted one reaches.
@@ -85,6 +97,7 @@ Checked check(const Runs& runs, std::span<const FileId> named, bool with_importe
     }
   }
   const std::vector<FileId> files(all.begin(), all.end());
+  parse_ahead(runs, files, before_checking);
   in_parallel(
       files.size(), jobs, [&](std::size_t index) { verdicts_of(runs, files[index]); }, progress);
 

@@ -57,7 +57,8 @@ std::vector<LayerOutput> trace_model(const Project& project, FileId file) {
   name_modules(module_scope(m, file)["model"], "", names);
   std::vector<LayerOutput> outputs;
   for (const auto& [module, tensor] : calls) {
-    if (names.contains(module)) outputs.push_back({names[module], tensor.shape, tensor.dtype});
+    if (names.contains(module))
+      outputs.push_back({names[module], tensor.shape.text(), tensor.dtype});
   }
   return outputs;
 }

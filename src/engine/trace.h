@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "infer/value/shape.h"
 #include "knowledge/dtype.h"
 #include "project/project.h"
 
@@ -12,7 +11,7 @@ namespace npulint {
 
 struct LayerOutput {
   std::string layer;  // as `named_modules` would call it
-  Shape shape;
+  std::string shape;
   DType dtype;
 };
 

@@ -25,13 +25,16 @@ class KnownForms {
     const std::scoped_lock lock(shelf.mutex);
     shelf.size += skeleton.size();
     // An editor's server runs for days.
-    if (shelf.size > kBytesOnShelf) {
-      shelf.forms = {};
-      shelf.keys = {};
-      shelf.size = 0;
-    }
+    if (shelf.size > kBytesOnShelf) shelf.clear();
     shelf.forms.insert({shelf.keys.keep_all(skeleton).data(), skeleton.size()}, form);
     return form;
+  }
+
+  void clear() {
+    for (Shelf& shelf : shelves_) {
+      const std::scoped_lock lock(shelf.mutex);
+      shelf.clear();
+    }
   }
 
  private:
@@ -43,10 +46,22 @@ class KnownForms {
     FlatMap<std::string_view, std::shared_ptr<const Form>> forms;
     Arena keys;
     std::size_t size = 0;
+
+    void clear() {
+      forms = {};
+      keys = {};
+      size = 0;
+    }
   };
 
   std::array<Shelf, 64> shelves_;
 };
+
+KnownForms& known_forms() {
+  // Never destroyed: that would only make the process slower to end.
+  static KnownForms& known = *new KnownForms;
+  return known;
+}
 
 Form parse_or_respell(LineParser& parser, std::string_view skeleton, bool is_case) {
   Form form = parser.parse(skeleton, is_case);
@@ -59,9 +74,10 @@ Form parse_or_respell(LineParser& parser, std::string_view skeleton, bool is_cas
 
 }  // namespace
 
+void forget_forms() { known_forms().clear(); }
+
 std::optional<Forms> find_forms(Layout& layout) {
-  // Never destroyed: that would only make the process slower to end.
-  static KnownForms& known = *new KnownForms;
+  KnownForms& known = known_forms();
   std::optional<LineParser> parser;
   std::vector<const LogicalLine*> headers;
   Forms forms;

@@ -15,4 +15,7 @@ using Forms = std::vector<std::shared_ptr<const Form>>;
 // Gives an error to each line that does not parse. Nothing if there are too many to go on.
 std::optional<Forms> find_forms(Layout& layout);
 
+// Frees those that were kept for further files.
+void forget_forms();
+
 }  // namespace npulint

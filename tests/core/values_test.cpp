@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "infer/value/factory.h"
 #include "infer/value/heap.h"
 #include "infer/value/shape.h"
 
@@ -33,11 +34,15 @@ TEST(Size, RoundsDownAndForgetsWhatOverflows) {
 }
 
 TEST(Shape, BroadcastsFromTheLastAxis) {
+  Arena arena;
+  const ShapeMemory memory(arena);
   EXPECT_EQ(broadcast(Shape::of({4, 1, 3}), Shape::of({5, 1})).text(), "[4, 5, 3]");
   EXPECT_EQ(broadcast(Shape(), Shape::of({5, 1})).text(), "[..., 5, ?]");
 }
 
 TEST(Shape, JoinKeepsWhatBothShare) {
+  Arena arena;
+  const ShapeMemory memory(arena);
   EXPECT_EQ(join(Shape::of({4, 8}), Shape::of({2, 8})).text(), "[?, 8]");
   EXPECT_EQ(join(Shape::of({1, 4, 8}), Shape::of({4, 8})).text(), "[..., 4, 8]");
 }

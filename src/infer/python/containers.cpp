@@ -59,8 +59,9 @@ Items contents(Machine& m, const Object& object) {
 }
 
 void set_contents(Machine& m, Object& object, const Items& items) {
-  Value held = m.make.tuple(items);
-  held.set_likely(object[kItems].likely());
+  const Value before = object[kItems];
+  Value held = before.tuple() ? m.make.tuple_after(*before.tuple(), items) : m.make.tuple(items);
+  held.set_likely(before.likely());
   m.store(object, kItems, held);
 }
 

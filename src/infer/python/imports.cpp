@@ -46,7 +46,7 @@ void run_statement(Machine& m, Object& module, std::uint32_t index, Name wanted)
   if (m.is_nested_beyond(kDeepestImport) || !m.imported.insert({&statement, wanted})) return;
   as_top_level(m, module, index, [&] {
     m.frame->wanted = wanted;
-    m.heap.outside_time([&] { execute(m, statement); });
+    m.outside_time([&] { execute(m, statement); });
   });
 }
 
@@ -194,7 +194,7 @@ Value load_global(Machine& m, Object& module, Name name) {
     return value;
   const Value found = with_guess(m, name, through_star_imports(m, module, name));
   if (found.is(Kind::Unbound) && m.searching.empty()) m.unexported.insert({file, name});
-  if (!found.is(Kind::Unbound)) m.heap.outside_time([&] { m.store(module, name, found); });
+  if (!found.is(Kind::Unbound)) m.outside_time([&] { m.store(module, name, found); });
   return found;
 }
 

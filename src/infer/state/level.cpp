@@ -3,16 +3,17 @@
 namespace npulint {
 
 void Level::release() const {
-  if (m_.heap.has_loaded_since(heap_) || m_.has_scalers() || m_.observer) return;
+  if (m_.heap.has_exposed_since(heap_) || m_.has_scalers() || m_.observer) return;
   Training& training = m_.training();
-  std::erase_if(training.optimizers,
-                [&](const auto& each) { return each.first->serial > objects(); });
+  std::erase_if(training.optimizers, [&](const auto& each) {
+    return !each.first->is_global && each.first->serial > objects();
+  });
   training.backward = {};
   m_.last_yield.reset();
   m_.now.callers = nullptr;
   m_.heap.rewind(heap_);
   m_.make.arena.rewind(values_);
-  m_.make.symbols.rewind(symbols_);
+  if (!m_.heap.has_loaded_since(heap_)) m_.make.symbols.rewind(symbols_);
 }
 
 }  // namespace npulint

@@ -30,7 +30,8 @@ void Machine::stop_if_exhausted() const {
   // The largest files of timm take a quarter of this work, and half of this memory.
   constexpr std::uint64_t kMostWork = 12'000'000;
   constexpr std::size_t kMostBytes = std::size_t{512} << 20U;
-  if (work() > kMostWork || heap.bytes() + make.arena.bytes() > kMostBytes) throw Exhausted();
+  if (work() > kMostWork || heap.bytes() + make.arena.bytes() + other_values_.bytes() > kMostBytes)
+    throw Exhausted();
 }
 
 bool Machine::under_shim() {
@@ -106,10 +107,17 @@ void Machine::observe(const Observation& observation) {
   reporter(observation);
 }
 
+void Machine::outside_time(FunctionRef<void()> load) {
+  if (heap.is_outside_time()) return heap.outside_time(load);
+  std::swap(make.arena, other_values_);
+  heap.outside_time(load);
+  std::swap(make.arena, other_values_);
+}
+
 Object& Machine::file_scope(Name stem, FileId file) {
   Object*& scope = modules[stem];
   if (scope) return *scope;
-  heap.outside_time([&] {
+  outside_time([&] {
     scope = &heap.make(Sort::Scope, {{file, {}}});
     scope->type = stem;
     const bool is_main = file == checked && !stem.empty();

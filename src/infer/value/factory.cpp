@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::size_t kMostCertain = 256;
 constexpr std::size_t kMostPossible = 48;
+constexpr std::size_t kFewestShared = 16;
+
+bool are_alike(const Value& left, const Value& right) {
+  return left.same_as(right) && left.origin == right.origin && left.flags() == right.flags();
+}
 
 }  // namespace
 
@@ -66,6 +71,28 @@ Value Factory::tuple(const Items& items, Kind kind) {
 
 Value Factory::tuple(const Values& items) {
   return Value::of(Kind::Tuple, arena.keep(Sequence{arena.keep_all(items), items.size()}));
+}
+
+Value Factory::tuple_after(const Sequence& earlier, const Items& items) {
+  const std::size_t shared = earlier.items.size();
+  if (shared < kFewestShared) return tuple(items);
+  const Values all = items.all();
+  if (all.size() < shared ||
+      !std::equal(earlier.items.begin(), earlier.items.end(), all.begin(), are_alike))
+    return tuple(items);
+
+  Sequence later{earlier.items, items.certain.size(), items.open};
+  if (const std::size_t added = all.size() - shared; added <= earlier.room) {
+    std::uninitialized_copy_n(all.begin() + shared, added,
+                              const_cast<Value*>(earlier.items.data()) + shared);
+    later.items = {earlier.items.data(), all.size()};
+    later.room = std::exchange(earlier.room, 0) - added;
+  } else {
+    later.room = all.size();
+    auto* const first = arena.room_for<Value>(all.size() + later.room);
+    later.items = {first, std::uninitialized_copy(all.begin(), all.end(), first)};
+  }
+  return Value::of(Kind::Tuple, arena.keep(later));
 }
 
 Value Factory::method(const Value& receiver, const Value& function) {

@@ -30,6 +30,8 @@ class Factory {
   Value tensor(const Tensor& tensor, Kind kind = Kind::Tensor);
   Value tuple(const Items& items, Kind kind = Kind::Tuple);
   Value tuple(const Values& items);
+  // Where it only adds to the earlier one, they share memory: a long table is built item by item.
+  Value tuple_after(const Sequence& earlier, const Items& items);
   Value method(const Value& receiver, const Value& function);
 
   Symbol symbol() { return symbols.fresh(); }
@@ -44,6 +46,7 @@ class Factory {
   Symbols symbols;
 
  private:
+  ShapeMemory shapes_{arena};
   Value with_symbol(const Value& value);
 };
 

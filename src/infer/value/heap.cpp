@@ -5,6 +5,13 @@
 #include "base/scoped.h"
 
 namespace npulint {
+namespace {
+
+bool may_be_freed(const Value& value) {
+  return value.object() ? !value.object()->is_global : value.is_pointer();
+}
+
+}  // namespace
 
 Snapshot::Snapshot(Heap& heap) : heap_(heap), time_(++heap.clock_) {
   heap.snapshots_.push_back(this);
@@ -17,8 +24,11 @@ Snapshot::~Snapshot() {
 }
 
 Object& Heap::make(Sort sort, const Site& site) {
-  Object& object = *objects_.emplace_back(new (arena_.room_for<Object>(1)) Object);
+  const bool is_global = is_outside_time() || below_level_ == 0;
+  Object& object =
+      *objects_.emplace_back(new ((is_global ? lasting_ : arena_).room_for<Object>(1)) Object);
   object.sort = sort;
+  object.is_global = is_global;
   object.site = site;
   object.born = clock_;
   object.serial = objects_.size();
@@ -36,9 +46,7 @@ void Heap::write(Object& object, Name name, const Value& value) {
   const std::size_t index = cell ? cell - object.cells.cells_ : object.cells.size_;
   if (!cell && object.is(Sort::Class))
     object.info->member_names = mix(object.info->member_names, name.hash());
-  if (!cell)
-    object.cells.add({name, object.born, Value::unbound()},
-                     object.serial <= below_level_ ? lasting_ : arena_);
+  if (!cell) object.cells.add({name, object.born, Value::unbound()}, arena_of(object));
   set(object, index, value);
 }
 
@@ -52,7 +60,10 @@ void Heap::set(Object& object, std::size_t index, const Value& value) {
   ++writes_;
   cell.value = value;
   cell.written = clock_;
-  if (timeless_writes_) timeless_writes_->emplace_back(&object, index);
+  if (is_outside_time())
+    timeless_writes_->emplace_back(&object, index);
+  else if (object.is_global && below_level_ > 0 && may_be_freed(value))
+    is_exposed_ = true;
 }
 
 void Heap::restore(const Snapshot& snapshot) {
@@ -71,17 +82,25 @@ void Heap::merge(const Snapshot& snapshot, Combine combine) {
 
 Heap::Level Heap::level() {
   below_level_ = objects_.size();
-  return {arena_.level(), objects_.size(), timeless_loads_};
+  return {arena_.level(), objects_.size(), timeless_loads_, exposed_loads_, is_exposed_};
 }
 
 void Heap::rewind(const Level& level) {
+  std::size_t kept = level.objects;
+  for (Object* object : std::span(objects_).subspan(level.objects)) {
+    if (!object->is_global) continue;
+    objects_[kept] = object;
+    object->serial = ++kept;
+  }
+  objects_.resize(kept);
   arena_.rewind(level.arena);
-  objects_.resize(level.objects);
+  is_exposed_ = level.is_exposed;
   below_level_ = level.objects;
 }
 
 void Heap::outside_time(FunctionRef<void()> load) {
   ++timeless_loads_;
+  if (is_exposed_) ++exposed_loads_;
   std::vector<std::pair<Object*, std::size_t>> writes;
   const std::size_t first_new = objects_.size();
   {

@@ -21,7 +21,7 @@ class Heap {
   void write(Object& object, Name name, const Value& value);
 
   // Spares a new object from growing, where its number of cells is known.
-  void reserve(Object& object, std::size_t cells) { object.cells.reserve(cells, arena_); }
+  void reserve(Object& object, std::size_t cells) { object.cells.reserve(cells, arena_of(object)); }
 
   // Objects made since the snapshot are left alone by both.
   void restore(const Snapshot& snapshot);
@@ -29,16 +29,21 @@ class Heap {
 
   // Runs `load` as though before every snapshot, so that no branch undoes a lazy import.
   void outside_time(FunctionRef<void()> load);
+  bool is_outside_time() const { return timeless_writes_ != nullptr; }
 
   struct Level {
     Arena::Level arena;
     std::size_t objects;
     std::size_t timeless_loads;
+    std::size_t exposed_loads;
+    bool is_exposed;
   };
   // The objects that exist now will outlast a rewind to here, or to any later level.
   Level level();
-  // Frees the objects made since, to which nothing may refer any more.
+  // Frees the objects made since, to which nothing may refer any more. Those of imports stay.
   void rewind(const Level& level);
+  // Whether an import since then could have kept something that a rewind would free.
+  bool has_exposed_since(const Level& level) const { return exposed_loads_ != level.exposed_loads; }
   bool has_loaded_since(const Level& level) const {
     return timeless_loads_ != level.timeless_loads;
   }
@@ -51,12 +56,17 @@ class Heap {
   friend class Snapshot;
 
   void set(Object& object, std::size_t index, const Value& value);
+  Arena& arena_of(const Object& object) {
+    return object.is_global || object.serial <= below_level_ ? lasting_ : arena_;
+  }
 
   Symbols& symbols_;
   Arena arena_;
-  Arena lasting_;  // for more cells of the objects below a level
+  Arena lasting_;  // for global objects, and for more cells of those below a level
   std::size_t below_level_ = 0;
   std::size_t timeless_loads_ = 0;
+  bool is_exposed_ = false;  // a global object may lead to something that a rewind frees
+  std::size_t exposed_loads_ = 0;
   std::vector<Object*> objects_;
   std::vector<Snapshot*> snapshots_;  // oldest first
   std::uint32_t clock_ = 0;

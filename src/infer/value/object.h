@@ -72,12 +72,16 @@ struct History {
 
 struct Object {
   Sort sort = Sort::Scope;
+  History history;
+  bool is_global = false;  // a top level made it, so an import may come by it
+  bool in_dead_code = false;
+  bool is_finished = false;  // a module that the rules have been told of, as it was left
+  bool is_jitted = false;    // a Function that MindSpore compiles in any mode
+  Cells cells;
   Site site;               // where it was made
   std::uint32_t born = 0;  // by the heap's clock
   std::uint32_t serial = 0;
   Symbol identity = 0;  // of an Instance or a Library object
-  Cells cells;
-  History history;
 
   const Node* node = nullptr;       // of a Function or Class
   Object* parent = nullptr;         // the enclosing scope; the class of an Instance
@@ -86,9 +90,6 @@ struct Object {
   ClassInfo* info = nullptr;        // of a Class or Instance
   const LayerApi* layer = nullptr;  // of an Instance that is or derives from a library layer
   Site made_in_forward;             // the call in a running `forward` that built this module
-  bool in_dead_code = false;
-  bool is_finished = false;  // a module that the rules have been told of, as it was left
-  bool is_jitted = false;    // a Function that MindSpore compiles in any mode
 
   // Unbound if there is no such cell.
   Value operator[](Name name) const {

@@ -1,7 +1,8 @@
 #include "infer/value/shape.h"
 
 #include <algorithm>
-#include <vector>
+#include <array>
+#include <utility>
 
 #include "base/algorithm.h"
 #include "base/small_vector.h"
@@ -10,6 +11,10 @@ namespace npulint {
 namespace {
 
 using Sizes = SmallVector<Size, Shape::kLongest>;
+
+thread_local Arena* newest_memory = nullptr;
+
+constexpr std::array<Size, Shape::kLongest> kAnySizes;
 
 Size broadcast_size(Size left, Size right) {
   if (left.is(1) || left.equals(right)) return right;
@@ -20,10 +25,21 @@ Size broadcast_size(Size left, Size right) {
 
 }  // namespace
 
+ShapeMemory::ShapeMemory(Arena& arena) : outer_(std::exchange(newest_memory, &arena)) {}
+
+ShapeMemory::~ShapeMemory() { newest_memory = outer_; }
+
 Shape::Shape(std::span<const Size> sizes, bool open)
     : count_(std::min<std::size_t>(sizes.size(), kLongest)),
       open_(open || sizes.size() > kLongest) {
-  std::copy(sizes.end() - count_, sizes.end(), sizes_.begin());
+  sizes = sizes.last(count_);
+  const bool knows_any = any_of(sizes, [](Size size) { return size != Size(); });
+  sizes_ = knows_any ? newest_memory->keep_all(sizes).data() : kAnySizes.data();
+}
+
+bool Shape::operator==(const Shape& other) const {
+  return open_ == other.open_ && count_ == other.count_ &&
+         (sizes_ == other.sizes_ || std::equal(sizes_, sizes_ + count_, other.sizes_));
 }
 
 Shape Shape::of_rank(int rank) { return Shape(Sizes(rank)); }
@@ -52,7 +68,7 @@ Shape Shape::reaching(std::int64_t count) const {
 
 Shape Shape::splice(int index, int removed, std::span<const Size> inserted) const {
   if (index < 0 || removed < 0 || index + removed > count_) return {};
-  Sizes all(sizes_.begin(), sizes_.begin() + index);
+  Sizes all(sizes_, sizes_ + index);
   append(all, inserted);
   append(all, sizes().subspan(index + removed));
   return Shape(all, open_);
@@ -88,6 +104,7 @@ std::string Shape::text() const {
 }
 
 Shape join(const Shape& left, const Shape& right) {
+  if (left == right) return left;
   Sizes sizes;
   for (int axis = -std::min(left.known(), right.known()); axis < 0; ++axis) {
     sizes.push_back(left[axis].equals(right[axis]) ? left[axis] : Size());

@@ -1,14 +1,27 @@
 #pragma once
 
-#include <array>
 #include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
 
+#include "base/arena.h"
 #include "infer/value/size.h"
 
 namespace npulint {
+
+// While it is its thread's newest, the sizes of new shapes are kept in that arena. So the many
+// tensors of which little is known stay small, and shapes can still be worked out like numbers.
+class ShapeMemory {
+ public:
+  explicit ShapeMemory(Arena& arena);
+  ShapeMemory(const ShapeMemory&) = delete;
+  ShapeMemory& operator=(const ShapeMemory&) = delete;
+  ~ShapeMemory();
+
+ private:
+  Arena* outer_;
+};
 
 // The sizes of a tensor's axes. An open shape knows only its last ones: `[..., 64]`.
 class Shape {
@@ -25,7 +38,7 @@ class Shape {
   bool is_open() const { return open_; }
   int known() const { return count_; }
   std::optional<int> rank() const { return open_ ? std::nullopt : std::optional(known()); }
-  std::span<const Size> sizes() const { return std::span(sizes_).first(count_); }
+  std::span<const Size> sizes() const { return {sizes_, count_}; }
   Size elements() const;
 
   // Where among the known sizes a Python axis lies, if that can be told.
@@ -50,10 +63,10 @@ class Shape {
 
   // `[4, ?, 28]` or `[..., 64]`
   std::string text() const;
-  bool operator==(const Shape&) const = default;
+  bool operator==(const Shape& other) const;
 
  private:
-  std::array<Size, kLongest> sizes_;
+  const Size* sizes_ = nullptr;
   std::uint8_t count_ = 0;
   bool open_ = true;
 };

@@ -74,6 +74,11 @@ class Value {
   // An argument that was left out, or is None.
   bool is_absent() const { return is(Kind::Unbound) || is(Kind::None); }
   bool is_number() const { return is(Kind::Bool) || is(Kind::Int) || is(Kind::Float); }
+  // Part of it lies in an arena.
+  bool is_pointer() const {
+    return tuple() || slice() || shape_of() || tensor() || array() || object() || method() ||
+           is(Kind::Choice);
+  }
   // A None, bool, number or string whose value is known.
   bool is_constant() const;
   // Nothing is known about its type.
@@ -168,6 +173,7 @@ struct Sequence {
   std::span<const Value> items;
   std::size_t fixed = 0;
   bool open = false;
+  mutable std::uint32_t room = 0;  // behind the items, for the first longer sequence that asks
 
   std::span<const Value> certain() const { return items.first(fixed); }
   std::span<const Value> possible() const { return items.subspan(fixed); }

@@ -143,6 +143,8 @@ std::span<const FileId> WordIndex::files_with(WordHash word, FileId files, Words
     }
     std::sort(found.begin(), found.end());
     Part sorted;
+    sorted.words.reserve(found.size());
+    sorted.files.reserve(found.size());
     for (const auto& [each, file] : found) {
       sorted.words.push_back(each);
       sorted.files.push_back(file);

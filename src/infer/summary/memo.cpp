@@ -179,9 +179,9 @@ bool Memo::reads_the_same(Attempt& attempt, const CallSummary& summary) {
   };
   for (std::size_t index = attempt.lookups.size(); index < summary.reads.size(); ++index) {
     const CallSummary::Read& read = summary.reads[index];
-    const Object* table = numbered(read.table);
-    note(Lookup{table ? table : &m_.file_scope(read.stem, read.file), read.name,
-                numbered(read.after)});
+    note(read.after == CallSummary::kGlobals
+             ? Lookup{&m_.file_scope(read.stem, read.table), read.name}
+             : Lookup{numbered(read.table), read.name, numbered(read.after)});
     if (attempt.hashes.size() != index + 1) attempt.input.fail();
     if (attempt.input.has_failed()) return false;
     if (read.hash !=
@@ -269,15 +269,17 @@ void Memo::keep(Attempt& attempt, CallSummary summary) {
       attempt.is_local || attempt.input.has_named_checked_file();
   const FlatSet<const void*>& pointers = attempt.input.pointers();
   const auto number = [&](const Object* table) {
-    return !table || table->is_file() ? CallSummary::kNone
-                                      : static_cast<std::uint32_t>(pointers.position(table));
+    return table ? static_cast<std::uint32_t>(pointers.position(table)) : CallSummary::kNone;
   };
   summary.reads.reserve(attempt.lookups.size());
   for (const auto& [table, name, after] : attempt.lookups) {
     if (after && !pointers.contains(after)) return;
     const auto [shared, local] = attempt.hashes[summary.reads.size()];
-    summary.reads.push_back({name, table->type, table->site.place.file, number(table),
-                             number(after), is_local ? local : shared});
+    const std::uint64_t hash = is_local ? local : shared;
+    summary.reads.push_back(table->is_file()
+                                ? CallSummary::Read{name, table->type, table->site.place.file,
+                                                    CallSummary::kGlobals, hash}
+                                : CallSummary::Read{name, {}, number(table), number(after), hash});
   }
 
   (is_local ? local_ : shared_.shelf)

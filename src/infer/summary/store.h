@@ -18,12 +18,12 @@ struct CallSummary {
   struct Read {
     Name name;
     Name stem;            // of a file whose globals are read
-    FileId file;          // the same
-    std::uint32_t table;  // or else the object's number
-    std::uint32_t after;
-    std::uint64_t hash;  // of the input, with all that was read up to here
+    std::uint32_t table;  // that file, or else the object's number
+    std::uint32_t after;  // kGlobals for a file
+    std::uint64_t hash;   // of the input, with all that was read up to here
   };
   static constexpr std::uint32_t kNone = UINT32_MAX;
+  static constexpr std::uint32_t kGlobals = kNone - 1;
 
   std::vector<Read> reads;
   std::string output;
@@ -101,7 +101,7 @@ class Summaries {
   // They point into the files' trees. No run may be going on.
   void clear();
 
-  Shelf shelf{std::size_t{32} << 20U};
+  Shelf shelf{std::size_t{24} << 20U};
   Counts counts{};
 
  private:

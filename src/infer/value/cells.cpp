@@ -19,7 +19,8 @@ void Cells::reserve(std::size_t count, Arena& arena) {
 void Cells::add(const Cell& cell, Arena& arena) {
   if (size_ == capacity_) reserve(capacity_ == 0 ? 2 : (2 * capacity_) + 4, arena);
   new (cells_ + size_) Cell(cell);
-  slot_of(cell.name) = ++size_;
+  ++size_;
+  if (capacity_ > kMostUnindexed) slot_of(cell.name) = size_;
 }
 
 }  // namespace npulint

@@ -47,18 +47,28 @@ class Cells {
 
   const Cell* find(Name name) const {
     tell(name);
-    const std::uint32_t number = size_ == 0 ? 0 : slot_of(name);
+    if (capacity_ <= kMostUnindexed) {
+      for (const Cell& cell : std::span(cells_, size_))
+        if (cell.name == name) return &cell;
+      return nullptr;
+    }
+    const std::uint32_t number = slot_of(name);
     return number == 0 ? nullptr : &cells_[number - 1];
   }
 
  private:
   friend class Heap;
 
+  static constexpr std::uint32_t kMostUnindexed = 8;
+
   void tell(Name name) const {
     if (watcher_) watcher_->touch(*owner_, name);
   }
-  // Behind the cells lies a hash table at least twice as long, of their indices plus one.
-  std::uint32_t slot_count() const { return std::bit_floor((4 * capacity_) - 1); }
+  // Behind more than a few cells lies a hash table at least twice as long, of their indices plus
+  // one.
+  std::uint32_t slot_count() const {
+    return capacity_ <= kMostUnindexed ? 0 : std::bit_floor((4 * capacity_) - 1);
+  }
   std::uint32_t* slots() const { return reinterpret_cast<std::uint32_t*>(cells_ + capacity_); }
 
   std::uint32_t& slot_of(Name name) const {

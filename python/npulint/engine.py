@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 # Told how many files of how many are done. It may raise to stop the check.
 Progress = Callable[[int, int], None]
+# Findings come file by file, and a text takes several times the memory as lines.
+MOST_SPLIT_FILES = 64
 
 
 class Engine:
@@ -147,6 +149,8 @@ class Engine:
     def lines(self, path: str, cell: int | None) -> list[str]:
         """Those that a place in the file, or in that cell of it, is counted in."""
         if (path, cell) not in self._lines:
+            if len(self._lines) == MOST_SPLIT_FILES:
+                self._lines.clear()
             notebook = self.notebook(path)
             text = notebook.cells[cell] if notebook and cell else self.text(path).decode()
             self._lines[path, cell] = text.split("\n")

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from npulint.analysis import Analysis
+from npulint.engine import MOST_SPLIT_FILES
 from npulint.manifests.kinds import is_model
 from npulint.masking import masked
 from npulint.report import Finding, Related
@@ -28,18 +30,13 @@ class Row(NamedTuple):
 
 class Quoter:
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
-        self._sources: dict[tuple[str, int | None], _Source] = {}
+        self._source_of = lru_cache(MOST_SPLIT_FILES)(partial(_Source, analysis))
 
     def rows(self, place: Finding | Related, last: int) -> Iterator[Row]:
         """Those that are not blank, up to the line `last`."""
         if is_model(place.path):
             return
-        key = place.path, place.cell
-        if key not in self._sources:
-            is_code = place.path.endswith(_PYTHON) or is_native(place.path)
-            self._sources[key] = _Source(self._analysis.lines(*key), is_code)
-        source = self._sources[key]
+        source = self._source_of(place.path, place.cell)
         for number in range(place.line, min(last, len(source.lines)) + 1):
             line = source.masked_line(number - 1)
             if not line or line.isspace():
@@ -58,13 +55,14 @@ def last_line_shown(finding: Finding) -> int:
 class _Source:
     """Only the lines that are asked for are masked, each once."""
 
-    def __init__(self, lines: list[str], is_code: bool) -> None:
-        self.lines, self._is_code = lines, is_code
+    def __init__(self, analysis: Analysis, path: str, cell: int | None) -> None:
+        self.lines = analysis.lines(path, cell)
+        self._is_code = path.endswith(_PYTHON) or is_native(path)
         self._masked: dict[int, str] = {}
         # The lines on which a string of several lines starts or ends.
         self._quotes = [
             index
-            for index, line in enumerate(lines)
+            for index, line in enumerate(self.lines)
             if ('"""' in line or "'''" in line) and (line.count('"""') + line.count("'''")) % 2
         ]
 

@@ -71,9 +71,12 @@ class Run {
   }
 
  private:
-  void release(const Level& level) const {
-    const std::span made = std::span(m_.heap.objects()).subspan(level.objects());
-    if (!any_of(made, [&](const Object* each) { return is_waiting(*each); })) level.release();
+  void release(const Level& level) {
+    // Of the objects for one definition, only the first is run.
+    const auto is_needed = [&](const Object* each) {
+      return is_waiting(*each) && awaited_.get(each->node, [&] { return each; }) == each;
+    };
+    if (!any_of(std::span(m_.heap.objects()).subspan(level.objects()), is_needed)) level.release();
   }
 
   // Whether it is a class or function of the checked file that is yet to be run on its own.
@@ -299,6 +302,7 @@ class Run {
   std::uint64_t most_steps_;
   bool is_for_mindspore_ = is_written_for_mindspore(m_.project.summary(m_.checked));
   Frame top_;
+  FlatMap<const Node*, const Object*> awaited_;
   FlatSet<const Node*> done_;
 
   bool ignores_defaults_ = false;

@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "infer/value/factory.h"
 #include "infer/value/heap.h"
 #include "infer/value/shape.h"
 

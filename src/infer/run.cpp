@@ -76,13 +76,16 @@ class Run {
     const auto is_needed = [&](const Object* each) {
       return is_waiting(*each) && awaited_.get(each->node, [&] { return each; }) == each;
     };
-    if (!any_of(std::span(m_.heap.objects()).subspan(level.objects()), is_needed)) level.release();
+    const std::span made = std::span(m_.heap.objects()).subspan(level.objects());
+    if (any_of(made, is_needed)) return;
+    for (Object* each : made) each->is_finished = each->is_finished || !each->is_lasting;
+    level.release();
   }
 
   // Whether it is a class or function of the checked file that is yet to be run on its own.
   bool is_waiting(const Object& object) const {
     if (!object.is_definition() || object.site.place.file != m_.checked || object.in_dead_code ||
-        done_.contains(object.node))
+        object.is_finished || done_.contains(object.node))
       return false;
     if (object.is(Sort::Class)) return !has_only_skipped_tests(object);
     // A nested function has no callers but those that were seen.

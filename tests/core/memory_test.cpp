@@ -57,6 +57,36 @@ def build():
   EXPECT_EQ(layers_left_by(files), 1);
 }
 
+// Whether the entry can be freed must not decide which closure is run, or how many optimizers
+// count.
+TEST(Memory, WhatCannotBeFreedChangesNoFinding) {
+  const auto findings = [](const std::string& stored) {
+    return lint({{"table.py", "LAST = None\nRATE = 0.1\n"}, {"main.py", R"(
+import torch, torch_npu, table, unknown
+def first(model):
+    table.LAST = )" + stored + R"(
+    torch.optim.SGD(model.parameters(), lr=table.RATE)
+    make(torch.float64, False)
+def make(dtype, hands_on):
+    def inner():
+        return torch.ones(4).npu().to(dtype)
+    if hands_on:
+        unknown.later(inner)
+def train(model, loader):
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
+    scaler = torch.npu.amp.GradScaler()
+    for x in loader:
+        scaler.scale(model(x).sum()).backward()
+        scaler.unscale_(optimizer)
+        scaler.scale(model(x).sum()).backward()
+        scaler.step(optimizer)
+        scaler.update()
+)"}});
+  };
+  EXPECT_EQ(findings("1"), Marks{"main.py:17: warning: amp-misplaced-unscale"});
+  EXPECT_EQ(findings("[1]"), findings("1"));
+}
+
 Value with_one_more(Factory& make, const Value& list, std::int64_t item) {
   Items items = Items::of(*list.tuple());
   items.add(Value::integer(item));

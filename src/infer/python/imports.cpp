@@ -192,10 +192,18 @@ Value load_global(Machine& m, Object& module, Name name) {
     m.settled.insert({&module, name});
   if (!value.is(Kind::Unbound) || !summary.has_star_import || m.unexported.contains({file, name}))
     return value;
-  const Value found = with_guess(m, name, through_star_imports(m, module, name));
-  if (found.is(Kind::Unbound) && m.searching.empty()) m.unexported.insert({file, name});
-  if (!found.is(Kind::Unbound)) m.outside_time([&] { m.store(module, name, found); });
-  return found;
+  const Value found = [&] {
+    // It is kept for all later paths, whatever settings this one needs.
+    const Scoped as_stored(m.now.world, World::Usual);
+    return with_guess(m, name, through_star_imports(m, module, name));
+  }();
+  if (found.is(Kind::Unbound)) {
+    if (m.searching.empty()) m.unexported.insert({file, name});
+    return found;
+  }
+  m.heap.expose(found);
+  m.outside_time([&] { m.store(module, name, found); });
+  return m.load(module, name);
 }
 
 Value module_attribute(Machine& m, Object& module, Name name) {

@@ -15,8 +15,8 @@ class Level {
 
   // The position of the first object that was made since.
   std::size_t objects() const { return heap_.objects; }
-  // The older objects must hold what they did then. It frees nothing that an import, the state of
-  // training or an observer may still lead to.
+  // The older objects must hold what they did then. It frees nothing where an import, a scaler or
+  // an observer may still lead to it.
   void release() const;
 
  private:

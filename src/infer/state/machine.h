@@ -155,7 +155,8 @@ struct Machine final : Scene, Tally {
   // The last place that asked for CUDA, for an answer that has lost its own.
   Place cuda_question();
   bool is_importing() const { return entry == &entries.front(); }
-  // As the heap's. The values that it makes outlast the entry that happened to ask for them.
+  // No branch undoes what `load` does, and what it makes outlasts the entry that asked for it. A
+  // value from before that it stores must have been exposed (`Heap::expose`).
   void outside_time(FunctionRef<void()> load);
   // The globals of a module. `stem` is as in Module.
   Object& file_scope(Name stem, FileId file);
@@ -235,7 +236,7 @@ struct Machine final : Scene, Tally {
   bool defaults_misfit = false;
 
  private:
-  Arena other_values_;  // those of imports; while one runs, all the others
+  Arena other_values_;  // those of imports; swapped with `make.arena` while one runs
   Training training_;
   std::optional<MindSporeSettings> mindspore_;
   FlatMap<Name, const Support*> supports_;  // spares the lock on the shared cache

@@ -15,11 +15,12 @@ namespace npulint {
 // What one call did, in terms of its input. It holds for any call whose input hashes the same, and
 // whose lookups then do too.
 struct CallSummary {
+  // Of a file's globals, or of an object that the input has numbered.
   struct Read {
     Name name;
-    Name stem;            // of a file whose globals are read
-    std::uint32_t table;  // that file, or else the object's number
-    std::uint32_t after;  // kGlobals for a file
+    Name stem;            // of the file
+    std::uint32_t table;  // the file's id, or the object's number
+    std::uint32_t after;  // the number of the class past which it looks; kGlobals for a file
     std::uint64_t hash;   // of the input, with all that was read up to here
   };
   static constexpr std::uint32_t kNone = UINT32_MAX;

@@ -210,7 +210,7 @@ Value step_directly(Machine& m, const Call& made) {
   }
   const Doubting named = m.doubting(Doubt::Guessed, !is_known && !is_used_so);
   if (!made.arguments.values().empty() ||
-      (optimizer && m.training().optimizers.at(optimizer).is_fused)) {
+      (optimizer && m.training().optimizers[optimizer].is_fused)) {
     forget_gradients(m);
     return call_unknown(m, made);
   }

@@ -5,13 +5,6 @@
 #include "base/scoped.h"
 
 namespace npulint {
-namespace {
-
-bool may_be_freed(const Value& value) {
-  return value.object() ? !value.object()->is_global : value.is_pointer();
-}
-
-}  // namespace
 
 Snapshot::Snapshot(Heap& heap) : heap_(heap), time_(++heap.clock_) {
   heap.snapshots_.push_back(this);
@@ -24,11 +17,11 @@ Snapshot::~Snapshot() {
 }
 
 Object& Heap::make(Sort sort, const Site& site) {
-  const bool is_global = is_outside_time() || below_level_ == 0;
+  const bool is_lasting = is_outside_time() || below_level_ == 0;
   Object& object =
-      *objects_.emplace_back(new ((is_global ? lasting_ : arena_).room_for<Object>(1)) Object);
+      *objects_.emplace_back(new ((is_lasting ? lasting_ : arena_).room_for<Object>(1)) Object);
   object.sort = sort;
-  object.is_global = is_global;
+  object.is_lasting = is_lasting;
   object.site = site;
   object.born = clock_;
   object.serial = objects_.size();
@@ -62,8 +55,13 @@ void Heap::set(Object& object, std::size_t index, const Value& value) {
   cell.written = clock_;
   if (is_outside_time())
     timeless_writes_->emplace_back(&object, index);
-  else if (object.is_global && below_level_ > 0 && may_be_freed(value))
-    is_exposed_ = true;
+  else if (object.is_lasting)
+    expose(value);
+}
+
+void Heap::expose(const Value& value) {
+  const bool may_be_freed = value.object() ? !value.object()->is_lasting : value.lies_in_arena();
+  if (may_be_freed && below_level_ > 0 && !is_outside_time()) is_exposed_ = true;
 }
 
 void Heap::restore(const Snapshot& snapshot) {
@@ -88,7 +86,7 @@ Heap::Level Heap::level() {
 void Heap::rewind(const Level& level) {
   std::size_t kept = level.objects;
   for (Object* object : std::span(objects_).subspan(level.objects)) {
-    if (!object->is_global) continue;
+    if (!object->is_lasting) continue;
     objects_[kept] = object;
     object->serial = ++kept;
   }

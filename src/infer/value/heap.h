@@ -29,6 +29,8 @@ class Heap {
 
   // Runs `load` as though before every snapshot, so that no branch undoes a lazy import.
   void outside_time(FunctionRef<void()> load);
+  // An import may come by the value from now on.
+  void expose(const Value& value);
   bool is_outside_time() const { return timeless_writes_ != nullptr; }
 
   struct Level {
@@ -57,15 +59,15 @@ class Heap {
 
   void set(Object& object, std::size_t index, const Value& value);
   Arena& arena_of(const Object& object) {
-    return object.is_global || object.serial <= below_level_ ? lasting_ : arena_;
+    return object.is_lasting || object.serial <= below_level_ ? lasting_ : arena_;
   }
 
   Symbols& symbols_;
   Arena arena_;
-  Arena lasting_;  // for global objects, and for more cells of those below a level
+  Arena lasting_;  // for lasting objects, and for more cells of those below a level
   std::size_t below_level_ = 0;
   std::size_t timeless_loads_ = 0;
-  bool is_exposed_ = false;  // a global object may lead to something that a rewind frees
+  bool is_exposed_ = false;  // a lasting object may lead to something that a rewind frees
   std::size_t exposed_loads_ = 0;
   std::vector<Object*> objects_;
   std::vector<Snapshot*> snapshots_;  // oldest first

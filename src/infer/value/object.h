@@ -73,9 +73,9 @@ struct History {
 struct Object {
   Sort sort = Sort::Scope;
   History history;
-  bool is_global = false;  // a top level made it, so an import may come by it
+  bool is_lasting = false;  // a top level made it, so an import may come by it
   bool in_dead_code = false;
-  bool is_finished = false;  // a module that the rules have been told of, as it was left
+  bool is_finished = false;  // the run need not come back to this module or definition
   bool is_jitted = false;    // a Function that MindSpore compiles in any mode
   Cells cells;
   Site site;               // where it was made

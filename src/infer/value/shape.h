@@ -10,8 +10,9 @@
 
 namespace npulint {
 
-// While it is its thread's newest, the sizes of new shapes are kept in that arena. So the many
-// tensors of which little is known stay small, and shapes can still be worked out like numbers.
+// While it is its thread's newest, the sizes of new shapes are kept in that arena. A tensor then
+// takes room only for the axes that are known. No shape can be made without one, or outlast its
+// arena.
 class ShapeMemory {
  public:
   explicit ShapeMemory(Arena& arena);

@@ -74,8 +74,8 @@ class Value {
   // An argument that was left out, or is None.
   bool is_absent() const { return is(Kind::Unbound) || is(Kind::None); }
   bool is_number() const { return is(Kind::Bool) || is(Kind::Int) || is(Kind::Float); }
-  // Part of it lies in an arena.
-  bool is_pointer() const {
+
+  bool lies_in_arena() const {
     return tuple() || slice() || shape_of() || tensor() || array() || object() || method() ||
            is(Kind::Choice);
   }

@@ -27,7 +27,7 @@ Value Machine::load(const Object& object, Name name) {
 }
 
 void Machine::stop_if_exhausted() const {
-  // The largest files of timm take a quarter of this work, and half of this memory.
+  // The largest files of timm take a quarter of this work, and under half of this memory.
   constexpr std::uint64_t kMostWork = 12'000'000;
   constexpr std::size_t kMostBytes = std::size_t{512} << 20U;
   if (work() > kMostWork || heap.bytes() + make.arena.bytes() + other_values_.bytes() > kMostBytes)

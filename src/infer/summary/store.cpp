@@ -21,11 +21,12 @@ std::size_t CallSummary::bytes() const {
 
 std::shared_ptr<const CallSummary> Shelf::find(std::uint64_t key) {
   const std::scoped_lock lock(mutex_);
-  if (const auto found = recent_.find(key); found != recent_.end()) return found->second;
-  const auto found = earlier_.extract(key);
+  if (const auto* found = recent_.find(key)) return *found;
+  const auto* found = earlier_.find(key);
   if (!found) return nullptr;
-  add(key, found.mapped());
-  return found.mapped();
+  auto summary = *found;
+  add(key, summary);
+  return summary;
 }
 
 void Shelf::keep(std::uint64_t key, std::shared_ptr<const CallSummary> summary) {

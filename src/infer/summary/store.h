@@ -55,8 +55,8 @@ class Shelf {
   std::mutex mutex_;
   std::size_t most_bytes_;
   std::size_t recent_bytes_ = 0;
-  std::unordered_map<std::uint64_t, std::shared_ptr<const CallSummary>> recent_;
-  std::unordered_map<std::uint64_t, std::shared_ptr<const CallSummary>> earlier_;
+  FlatMap<std::uint64_t, std::shared_ptr<const CallSummary>> recent_;
+  FlatMap<std::uint64_t, std::shared_ptr<const CallSummary>> earlier_;
 };
 
 // Whether summaries of one function pay, in steps. Threads may lose each other's updates, since no

@@ -113,9 +113,8 @@ Value join_with_unknown(Factory& make, const Tensor& tensor) {
 
 Value join_payloads(Factory& make, const Value& left, const Value& right, int depth) {
   if (left.same_as(right)) return left;
-  if (const auto one = as_device(left), other = as_device(right); one && other) {
+  if (const auto one = as_device(left), other = one ? as_device(right) : one; one && other)
     return Value::of(join_devices(*one, *other, false));
-  }
   if (is_reference(left) && is_reference(right)) return join_references(make, left, right);
   if (left.kind() != right.kind()) {
     if (left.is(Kind::Device) || right.is(Kind::Device)) {

@@ -221,22 +221,21 @@ inline std::span<const Value> Value::alternatives() const {
 }
 
 inline std::uint32_t Value::flags() const {
-  std::uint32_t all = (topics.bits() << 8U) | doubts.bits();
-  for (const bool flag :
-       {optional, unusual, lacking_cuda, is_torch_device, handed_in, is_optimizer, is_kind_sure})
-    all = (all << 1U) | (flag ? 1U : 0U);
-  return all;
+  const auto bit = [](bool flag, unsigned position) { return (flag ? 1U : 0U) << position; };
+  return (topics.bits() << 15U) | (doubts.bits() << 7U) | bit(optional, 0) | bit(unusual, 1) |
+         bit(lacking_cuda, 2) | bit(is_torch_device, 3) | bit(handed_in, 4) | bit(is_optimizer, 5) |
+         bit(is_kind_sure, 6);
 }
 
 inline void Value::set_flags(std::uint32_t flags) {
   const auto next = [&] { return (std::exchange(flags, flags >> 1U) & 1U) != 0; };
-  is_kind_sure = next();
-  is_optimizer = next();
-  handed_in = next();
-  is_torch_device = next();
-  lacking_cuda = next();
-  unusual = next();
   optional = next();
+  unusual = next();
+  lacking_cuda = next();
+  is_torch_device = next();
+  handed_in = next();
+  is_optimizer = next();
+  is_kind_sure = next();
   doubts = ValueDoubts::of_bits(flags);
   topics = Topics::of_bits(flags >> 8U);
 }

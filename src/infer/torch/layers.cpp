@@ -134,10 +134,16 @@ Value run_sequence(Machine& m, Object& container, const Call& made) {
   Object& state = m.heap.make(Sort::Scope, made.site);
   m.store(state, kItems, made.arguments.get(0, "input"));
   const Items items = contents(m, container);
+  const bool had_steps = !m.is_past_deadline();
+  std::size_t applied = 0;
   for_each_item(m, items, [&](const Value& layer) {
+    if (!m.is_past_deadline()) ++applied;
     m.store(state, kItems,
             call(m, layer, {.arguments = {{m.load(state, kItems)}}, .site = made.site}));
   });
+  // The remaining layers were only taken together, in no order.
+  if (had_steps && m.is_past_deadline() && applied < items.certain.size())
+    m.emit(BudgetSpent{made, container.layer->name});
   return m.load(state, kItems);
 }
 

@@ -240,6 +240,9 @@ def test_a_five_megabyte_line_is_skipped_aloud(survived):
         "call tree": "def f0(x): return x\n"
         + numbered("def f{this}(x): return f{last}(x) + f{last}(x + 1)\n", 30)
         + "f30(torch.zeros(3).npu())\n",
+        "doubled layers": "m = nn.ReLU()\n"
+        + "m = nn.Sequential(m, m)\n" * 60
+        + "m(torch.ones(3))\n",
     }
 )
 def test_a_part_that_is_left_out_is_named(survived, text):
@@ -256,9 +259,6 @@ def test_a_file_beyond_the_limits_is_skipped_aloud(survived, text):
         "returns": "def f(x):\n" + numbered(" if x: return {this}\n v{this} = 1\n", 50_000),
         "call trees": numbered("def f{last}(x): return f{this}(x) + f{this}(x)\n", 50_000),
         "star imports": numbered("from m{this} import *\nn{this}()\n", 30_000),
-        "doubled layers": "m = nn.ReLU()\n"
-        + "m = nn.Sequential(m, m)\n" * 60
-        + "m(torch.ones(3))\n",
     }
 )
 def test_a_file_that_takes_too_much_is_given_up_aloud(survived, text):

@@ -38,11 +38,10 @@ class Search {
     const Node& definition = **outermost;
     if (is_module_class(definition)) add_once(modules_, definition.name);
     // Whoever builds a module may choose another, but that is no fallback inside it.
+    const bool users_count = !is_module_class(definition);
     const bool are_users_guarded =
-        visit_users(place.file, definition.name,
-                    matters && !is_guarded && !is_module_class(definition)) &&
-        !is_module_class(definition);
-    return is_guarded || are_users_guarded;
+        visit_users(place.file, definition.name, matters && !is_guarded && users_count);
+    return is_guarded || (users_count && are_users_guarded);
   }
 
   std::vector<Name> modules() && { return std::move(modules_); }

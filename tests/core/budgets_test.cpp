@@ -80,38 +80,34 @@ net(torch.ones(2, device="npu"))
   EXPECT_EQ(lint(files), Marks{"train.py:12: note: lint-skipped"});
 }
 
-TEST(Summaries, OneFilesCallsAnswerAnothers) {
-  const std::string user = "import torch\nfrom model import Net\nNet(2)(torch.ones(2, 8))\n";
-  const Files files = {{"a.py", user}, {"b.py", "\n\n" + user}, {"model.py", kModel}};
+// The steps that each of two users of the model takes itself, one after the other.
+std::pair<std::uint64_t, std::uint64_t> steps_of(const std::string& first,
+                                                 const std::string& second) {
+  const Files files = {{"a.py", first}, {"b.py", second}, {"model.py", kModel}};
   const Project project = project_of(files);
   const Runs runs(project, {.summarising = Summarising::Always});
   const Summaries::Counts& counts = runs.summaries().counts;
   runs[project.find("a.py")];
   const std::uint64_t taken = counts.steps - counts.steps_spared;
-
   runs[project.find("b.py")];
-
-  EXPECT_GT(taken, 4'000U);
-  EXPECT_LT(counts.steps - counts.steps_spared - taken, 100U);
+  return {taken, counts.steps - counts.steps_spared - taken};
 }
 
-// The steps that the second file takes itself, after the first.
-std::uint64_t steps_of_second(const std::string& first, const std::string& second) {
-  const std::string head = "import torch, sys\nfrom model import Net\nnet = Net(2)\n";
-  const Files files = {{"a.py", head + first}, {"b.py", head + second}, {"model.py", kModel}};
-  const Project project = project_of(files);
-  const Runs runs(project, {.summarising = Summarising::Always});
-  const Summaries::Counts& counts = runs.summaries().counts;
-  runs[project.find("a.py")];
-  const std::uint64_t taken = counts.steps - counts.steps_spared;
-  runs[project.find("b.py")];
-  return counts.steps - counts.steps_spared - taken;
+TEST(Summaries, OneFilesCallsAnswerAnothers) {
+  const std::string user = "import torch\nfrom model import Net\nNet(2)(torch.ones(2, 8))\n";
+  const auto [first, second] = steps_of(user, "\n\n" + user);
+  EXPECT_GT(first, 4'000U);
+  EXPECT_LT(second, 100U);
 }
 
 TEST(Summaries, AnswerWhateverTheCallDoesNotAskAbout) {
+  const std::string head = "import torch, sys\nfrom model import Net\nnet = Net(2)\n";
   const std::string call = "net(torch.ones(2, 8))\n";
-  EXPECT_LT(steps_of_second(call, "torch.cuda.is_available()\n" + call), 100U);
-  EXPECT_LT(steps_of_second(call, "(net if sys.argv else Net(2))(torch.ones(2, 8))\n"), 200U);
+  const auto steps_after_call = [&](const std::string& code) {
+    return steps_of(head + call, head + code).second;
+  };
+  EXPECT_LT(steps_after_call("torch.cuda.is_available()\n" + call), 100U);
+  EXPECT_LT(steps_after_call("(net if sys.argv else Net(2))(torch.ones(2, 8))\n"), 200U);
 }
 
 // Each of the users calls the helper with the same values, and only the second meets the fault.

@@ -185,7 +185,7 @@ def test_what_no_run_has_written_for_a_month_is_removed(cli, write, cache_folder
 
     cli()
 
-    assert os.listdir(cache_folder)
+    assert len(os.listdir(cache_folder)) == 2  # the results, and the trees
     assert not (cache_folder / "old.cache").exists()
 
 

@@ -37,9 +37,11 @@ std::size_t Heap::bytes() const {
 void Heap::write(Object& object, Name name, const Value& value) {
   const Cell* cell = object.cells.find(name);
   const std::size_t index = cell ? cell - object.cells.cells_ : object.cells.size_;
-  if (!cell && object.is(Sort::Class))
-    object.info->member_names = mix(object.info->member_names, name.hash());
-  if (!cell) object.cells.add({name, object.born, Value::unbound()}, arena_of(object));
+  if (!cell) {
+    object.cells.add({name, object.born, Value::unbound()}, arena_of(object));
+    if (object.is(Sort::Class))
+      object.info->member_names = mix(object.info->member_names, name.hash());
+  }
   set(object, index, value);
 }
 
